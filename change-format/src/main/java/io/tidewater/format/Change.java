@@ -1,0 +1,40 @@
+package io.tidewater.format;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step in the life of a table. A row is an array of cells in the order of the table's shape.
+ * The {@code before} row of a table with a key holds the key's cells only.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Rows are the hot path; changes are never compared.
+public sealed interface Change {
+  /** A step of the transaction that the last {@link Begin} named. */
+  sealed interface Logged extends Change {}
+
+  /** Starts a transaction: number {@code number} of {@code origin} in a {@link Position}. */
+  record Begin(String origin, long number, long micros) implements Change {}
+
+  record Insert(@Nullable Object[] row) implements Logged {}
+
+  record Update(@Nullable Object[] before, @Nullable Object[] after) implements Logged {}
+
+  record Delete(@Nullable Object[] before) implements Logged {}
+
+  /**
+   * A foreign key's action on every row that equals {@code match} in the cells where that is not
+   * null: those cells take their values from {@code set}, or without one the row is deleted.
+   */
+  record Cascade(@Nullable Object[] match, @Nullable Object @Nullable [] set) implements Logged {}
+
+  record Truncate() implements Logged {}
+
+  /** The shape becomes that of the batch. Old rows take new columns' cells from {@code fill}. */
+  record Alter(TableShape previous, @Nullable Object[] fill) implements Logged {}
+
+  /** A row read by a copy. */
+  record Copied(@Nullable Object[] row, long micros) implements Change {}
+
+  record CopyEnd() implements Change {}
+
+  record Dropped() implements Change {}
+}

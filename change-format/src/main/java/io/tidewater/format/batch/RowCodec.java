@@ -1,0 +1,112 @@
+package io.tidewater.format.batch;
+
+import io.tidewater.format.Column;
+import io.tidewater.format.Invalid;
+import io.tidewater.format.TableShape;
+import io.tidewater.format.ValueType;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.io.Decoder;
+import org.apache.avro.io.Encoder;
+import org.apache.avro.util.Utf8;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in Avro's binary encoding. Each cell is a union of null, its value and an invalid text. */
+final class RowCodec {
+  private static final int NULL = 0;
+  private static final int VALUE = 1;
+  private static final int INVALID = 2;
+
+  private final ValueType[] types;
+
+  RowCodec(TableShape shape) {
+    this.types = shape.columns().stream().map(Column::type).toArray(ValueType[]::new);
+  }
+
+  void write(@Nullable Object[] row, Encoder out) throws IOException {
+    for (int i = 0; i < types.length; i++) {
+      Object cell = row[i];
+      if (cell == null) {
+        out.writeIndex(NULL);
+      } else if (cell instanceof Invalid invalid) {
+        out.writeIndex(INVALID);
+        out.writeString(invalid.text());
+      } else {
+        out.writeIndex(VALUE);
+        writeValue(types[i], cell, out);
+      }
+    }
+  }
+
+  @Nullable Object[] read(Decoder in) throws IOException {
+    @Nullable Object[] row = new Object[types.length];
+    for (int i = 0; i < types.length; i++) {
+      int branch = in.readIndex();
+      if (branch == VALUE) {
+        row[i] = readValue(types[i], in);
+      } else if (branch == INVALID) {
+        row[i] = new Invalid(in.readString());
+      }
+    }
+    return row;
+  }
+
+  private static void writeValue(ValueType type, Object cell, Encoder out) throws IOException {
+    switch (type.kind()) {
+      case BOOLEAN -> out.writeBoolean((Boolean) cell);
+      case INT, DATE -> out.writeInt((Integer) cell);
+      case LONG, TIME, TIMESTAMP, TIMESTAMPTZ -> out.writeLong((Long) cell);
+      case FLOAT -> out.writeFloat((Float) cell);
+      case DOUBLE -> out.writeDouble((Double) cell);
+      case DECIMAL ->
+          out.writeBytes(
+              ((BigDecimal) cell)
+                  .setScale(type.scale(), RoundingMode.UNNECESSARY)
+                  .unscaledValue()
+                  .toByteArray());
+      case STRING -> out.writeString((Utf8) cell);
+      case BINARY -> out.writeBytes((ByteBuffer) cell);
+      case FLOAT_LIST -> {
+        List<?> items = (List<?>) cell;
+        out.writeArrayStart();
+        out.setItemCount(items.size());
+        for (Object item : items) {
+          out.startItem();
+          out.writeFloat((Float) item);
+        }
+        out.writeArrayEnd();
+      }
+    }
+  }
+
+  private static Object readValue(ValueType type, Decoder in) throws IOException {
+    return switch (type.kind()) {
+      case BOOLEAN -> in.readBoolean();
+      case INT, DATE -> in.readInt();
+      case LONG, TIME, TIMESTAMP, TIMESTAMPTZ -> in.readLong();
+      case FLOAT -> in.readFloat();
+      case DOUBLE -> in.readDouble();
+      case DECIMAL -> {
+        byte[] unscaled = new byte[in.readInt()];
+        in.readFixed(unscaled);
+        yield new BigDecimal(new BigInteger(unscaled), type.scale());
+      }
+      case STRING -> in.readString(null);
+      case BINARY -> in.readBytes(null);
+      case FLOAT_LIST -> {
+        List<Float> items = new ArrayList<>();
+        for (long count = in.readArrayStart(); count > 0; count = in.arrayNext()) {
+          for (long i = 0; i < count; i++) {
+            items.add(in.readFloat());
+          }
+        }
+        yield items;
+      }
+    };
+  }
+}

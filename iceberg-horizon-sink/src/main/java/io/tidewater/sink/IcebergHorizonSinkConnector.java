@@ -1,0 +1,55 @@
+package io.tidewater.sink;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.sink.SinkConnector;
+
+/** Writes the source's topics to Iceberg tables, one writer a table. */
+public final class IcebergHorizonSinkConnector extends SinkConnector {
+  private Map<String, String> settings = Map.of();
+
+  @Override
+  public String version() {
+    return Objects.requireNonNullElse(
+        getClass().getPackage().getImplementationVersion(), "unknown");
+  }
+
+  @Override
+  public ConfigDef config() {
+    return SinkConfig.DEFINITION;
+  }
+
+  @Override
+  public Config validate(Map<String, String> candidate) {
+    Config config = super.validate(candidate);
+    Map<String, String> problems = SinkConfig.problems(candidate);
+    config.configValues().stream()
+        .filter(value -> problems.containsKey(value.name()))
+        .forEach(value -> value.addErrorMessage(problems.get(value.name())));
+    return config;
+  }
+
+  @Override
+  public void start(Map<String, String> settings) {
+    this.settings = new HashMap<>(settings);
+  }
+
+  @Override
+  public Class<? extends Task> taskClass() {
+    return IcebergSinkTask.class;
+  }
+
+  @Override
+  public List<Map<String, String>> taskConfigs(int maxTasks) {
+    return Collections.nCopies(maxTasks, settings);
+  }
+
+  @Override
+  public void stop() {}
+}

@@ -1,0 +1,176 @@
+package io.tidewater.sink.delta;
+
+import io.tidewater.format.ReplicationException;
+import io.tidewater.format.TableName;
+import io.tidewater.sink.files.RowReader;
+import io.tidewater.sink.files.TableFile;
+import io.tidewater.sink.index.KeyHasher;
+import io.tidewater.sink.index.KeyIndex;
+import io.tidewater.sink.index.RowRef;
+import io.tidewater.sink.index.Sorter;
+import io.tidewater.sink.layout.Layout;
+import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** A cache of a table's committed files and of the keys in them. Others may rewrite the files. */
+public final class LiveFiles implements AutoCloseable {
+  private final TableName name;
+  private final Path directory;
+  private final AtomicInteger fileNumbers = new AtomicInteger();
+  private final Int2ObjectMap<TableFile> files = new Int2ObjectLinkedOpenHashMap<>();
+  private final Set<Integer> indexed = new HashSet<>();
+  private final KeyIndex index;
+  private List<Integer> indexedFields = List.of();
+  private @Nullable Long snapshotId;
+
+  public LiveFiles(TableName name, Path directory) {
+    this.name = name;
+    this.directory = directory;
+    this.index = new KeyIndex(directory);
+  }
+
+  /** Brings the list of files up to date. A file whose deletes changed counts as new. */
+  public void follow(Table table) {
+    Snapshot snapshot = table.currentSnapshot();
+    Long current = snapshot == null ? null : snapshot.snapshotId();
+    if (Objects.equals(current, snapshotId)) {
+      return;
+    }
+    Map<Set<String>, TableFile> known = new HashMap<>();
+    files.values().forEach(file -> known.put(locations(file.data(), file.deletes()), file));
+    List<TableFile> found = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+      for (FileScanTask task : tasks) {
+        requireUsable(task);
+        TableFile same = known.get(locations(task.file(), task.deletes()));
+        found.add(
+            same != null
+                ? same
+                : new TableFile(fileNumbers.incrementAndGet(), task.file(), task.deletes(), null));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    replaceFiles(found, current);
+  }
+
+  /** Takes a commit's outcome over, which saves reading it back. */
+  public void adopt(Delta delta, long committedSnapshotId) {
+    if (delta.replacesAll() || !delta.identity().equals(indexedFields)) {
+      resetIndex(delta.identity());
+    }
+    index.addAll(delta.takeKeys());
+    delta.added().forEach(file -> indexed.add(file.number()));
+    replaceFiles(delta.result(), committedSnapshotId);
+  }
+
+  /** The index, after reading the keys of any files that it lacks. */
+  KeyIndex index(FileIO io, Layout layout) {
+    if (!layout.identity().equals(indexedFields)) {
+      resetIndex(layout.identity());
+    }
+    List<TableFile> missing =
+        files.values().stream().filter(file -> !indexed.contains(file.number())).toList();
+    KeyHasher hasher = new KeyHasher(layout.shape());
+    RowReader reader = RowReader.ofCells(layout, layout.shape().identity());
+    try (Sorter sorter = new Sorter(directory)) {
+      for (TableFile file : missing) {
+        RoaringBitmap deleted = file.deleted(io);
+        reader.read(
+            io,
+            file,
+            position -> !deleted.contains(position),
+            (position, row) -> {
+              hasher.hash(row.cells());
+              sorter.add(hasher.high(), hasher.low(), RowRef.of(file.number(), position));
+            });
+      }
+      index.addAll(sorter.takeRuns());
+    }
+    missing.forEach(file -> indexed.add(file.number()));
+    index.compact(
+        row -> {
+          TableFile file = files.get(RowRef.file(row));
+          return file != null && !file.deleted(io).contains(RowRef.position(row));
+        });
+    return index;
+  }
+
+  Collection<TableFile> files() {
+    return files.values();
+  }
+
+  AtomicInteger fileNumbers() {
+    return fileNumbers;
+  }
+
+  Path directory() {
+    return directory;
+  }
+
+  TableName name() {
+    return name;
+  }
+
+  private void replaceFiles(List<TableFile> current, @Nullable Long currentSnapshotId) {
+    files.clear();
+    current.forEach(file -> files.put(file.number(), file));
+    indexed.retainAll(files.keySet());
+    snapshotId = currentSnapshotId;
+  }
+
+  private void resetIndex(List<Integer> fields) {
+    index.close();
+    indexed.clear();
+    indexedFields = fields;
+  }
+
+  private void requireUsable(FileScanTask task) {
+    if (task.deletes().stream().anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES)
+        || task.file().format() != FileFormat.PARQUET
+        || task.file().recordCount() > Integer.MAX_VALUE) {
+      throw new ReplicationException(
+          name,
+          "another writer left equality deletes, a file that is not Parquet, or one of over 2"
+              + " billion rows in its Iceberg table",
+          "Rewrite the table's data files, or drop it and name it in the source's recopy.tables");
+    }
+  }
+
+  private static Set<String> locations(DataFile data, List<DeleteFile> deletes) {
+    return Stream.concat(
+            Stream.of(data.location()),
+            deletes.stream().map(file -> file.location() + "@" + file.contentOffset()))
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public void close() {
+    index.close();
+  }
+}

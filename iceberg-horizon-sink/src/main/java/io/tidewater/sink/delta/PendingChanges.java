@@ -1,0 +1,153 @@
+package io.tidewater.sink.delta;
+
+import io.tidewater.format.Change;
+import io.tidewater.format.TableShape;
+import io.tidewater.sink.files.RowWriter;
+import io.tidewater.sink.files.StoredRow;
+import io.tidewater.sink.files.TableFile;
+import io.tidewater.sink.index.KeyHasher;
+import io.tidewater.sink.index.Run;
+import io.tidewater.sink.index.Sorter;
+import io.tidewater.sink.layout.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
+
+/** A table's changes since its last commit. Rows are in data files already; keys wait in a log. */
+public final class PendingChanges implements AutoCloseable {
+  private static final int MAX_CASCADES = 100_000;
+
+  private final RowWriter rows;
+  private final Sorter keys;
+  private final List<RowEdit> edits = new ArrayList<>();
+  private final boolean replacesAll;
+  private final boolean exactCopy;
+  private final boolean keyed;
+  private Layout layout;
+  private KeyHasher hasher;
+  private long nextRow;
+  private @Nullable Cascades openCascades;
+  private int cascades;
+  private boolean altered;
+
+  /**
+   * Starts with no changes.
+   *
+   * @param replacesAll the committed rows are gone
+   * @param exactCopy see {@link CopyStart}
+   */
+  public PendingChanges(
+      Layout layout,
+      boolean replacesAll,
+      boolean exactCopy,
+      Supplier<Table> table,
+      LiveFiles live) {
+    this.layout = layout;
+    this.replacesAll = replacesAll;
+    this.exactCopy = exactCopy;
+    this.keyed = layout.shape().keyed();
+    this.hasher = new KeyHasher(layout.shape());
+    this.rows = new RowWriter(table, live.fileNumbers());
+    this.keys = new Sorter(live.directory());
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public boolean replacesAll() {
+    return replacesAll;
+  }
+
+  /** Whether the layout is to become the table's schema, as opposed to having been found there. */
+  public boolean setsSchema() {
+    return replacesAll || altered;
+  }
+
+  /** Takes a change of rows, made at a time in MySQL. */
+  public void add(Change change, long micros) {
+    if (change instanceof Change.Copied copied) {
+      long row = write(new StoredRow(copied.row(), StoredRow.COPIED, copied.micros()));
+      log(exactCopy ? KeyEvent.wroteAtTheStart(row) : KeyEvent.wrote(row));
+    } else if (change instanceof Change.Insert insert) {
+      log(KeyEvent.wrote(write(new StoredRow(insert.row(), StoredRow.INSERTED, micros))));
+    } else if (change instanceof Change.Update update) {
+      hasher.hash(update.before());
+      long high = hasher.high();
+      long low = hasher.low();
+      long row = write(new StoredRow(update.after(), StoredRow.UPDATED, micros));
+      if (!keyed || high != hasher.high() || low != hasher.low()) {
+        keys.add(high, low, KeyEvent.deletedBefore(row));
+      }
+      log(KeyEvent.wrote(row));
+    } else if (change instanceof Change.Delete delete) {
+      hasher.hash(delete.before());
+      log(KeyEvent.deletedBefore(nextRow));
+    } else {
+      if (openCascades == null) {
+        openCascades = new Cascades(layout);
+        edits.add(openCascades);
+      }
+      openCascades.add((Change.Cascade) change, micros, nextRow);
+      cascades++;
+    }
+  }
+
+  public void alter(TableShape shape, @Nullable Object[] fill) {
+    Layout next = layout.alteredTo(shape);
+    Reshape reshape = new Reshape(layout, next, fill, nextRow);
+    if (reshape.mayTouchRows()) {
+      edits.add(reshape);
+    }
+    layout = next;
+    altered = true;
+    openCascades = null;
+    hasher = new KeyHasher(shape);
+  }
+
+  /** To be called after each batch. Estimates the heap that {@link #spill} would free. */
+  public long checkSize() {
+    return rows.checkSize() + keys.heapBytes();
+  }
+
+  public void spill() {
+    rows.endFile();
+    keys.runs();
+  }
+
+  /** Whether only a commit can free enough heap. */
+  public boolean isFull() {
+    return cascades > MAX_CASCADES;
+  }
+
+  List<TableFile> files() {
+    return rows.files();
+  }
+
+  List<Run> keyLog() {
+    return keys.runs();
+  }
+
+  List<RowEdit> edits() {
+    return edits;
+  }
+
+  private long write(StoredRow row) {
+    hasher.hash(row.cells());
+    long ref = rows.write(layout, row);
+    nextRow = ref + 1;
+    return ref;
+  }
+
+  private void log(long event) {
+    keys.add(hasher.high(), hasher.low(), event);
+  }
+
+  @Override
+  public void close() {
+    keys.close();
+    rows.close();
+  }
+}

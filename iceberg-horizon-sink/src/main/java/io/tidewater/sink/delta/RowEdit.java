@@ -1,0 +1,27 @@
+package io.tidewater.sink.delta;
+
+import io.tidewater.sink.files.StoredRow;
+import io.tidewater.sink.layout.Layout;
+
+/**
+ * A change to rows that no key names, applied at commit time by a scan. It comes at some point in
+ * the order of {@link RowRef}s, and touches only rows below that.
+ */
+interface RowEdit {
+  enum Verdict {
+    KEEP,
+    DELETE,
+    REWRITE
+  }
+
+  Layout before();
+
+  Layout after();
+
+  /** The places of the cells that {@link #judge} looks at. */
+  int[] cells();
+
+  Verdict judge(StoredRow row, long ref);
+
+  StoredRow rewrite(StoredRow row, long ref);
+}

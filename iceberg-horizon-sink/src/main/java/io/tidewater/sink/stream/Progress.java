@@ -1,0 +1,29 @@
+package io.tidewater.sink.stream;
+
+import io.tidewater.format.Mark;
+import io.tidewater.format.Position;
+
+/**
+ * How far a table has come. It is committed with the rows.
+ *
+ * @param offset the Kafka offset of the next record
+ * @param commitId tells this commit from all others, whatever the catalog replied
+ */
+public record Progress(
+    int version,
+    String topic,
+    long offset,
+    String stream,
+    Mark mark,
+    Position position,
+    String generation,
+    Phase phase,
+    String commitId) {
+  public static final int VERSION = 1;
+
+  public enum Phase {
+    COPYING,
+    LIVE,
+    DROPPED
+  }
+}

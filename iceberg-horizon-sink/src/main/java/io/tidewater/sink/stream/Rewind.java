@@ -1,0 +1,10 @@
+package io.tidewater.sink.stream;
+
+/** The writer's state is of no more use: a new writer must read the topic again. */
+public final class Rewind extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public Rewind(String reason) {
+    super(reason);
+  }
+}

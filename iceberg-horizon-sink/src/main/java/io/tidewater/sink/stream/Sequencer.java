@@ -1,0 +1,41 @@
+package io.tidewater.sink.stream;
+
+import io.tidewater.format.Envelope;
+import io.tidewater.format.Mark;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the next record of a table's stream from repeats and from what follows a hole. */
+final class Sequencer {
+  enum Verdict {
+    NEXT,
+    REPEAT,
+    HOLE
+  }
+
+  private String stream;
+  private Mark seen;
+
+  Sequencer(@Nullable Progress progress) {
+    this.stream = progress == null ? "" : progress.stream();
+    this.seen = progress == null ? Mark.NONE : progress.mark();
+  }
+
+  /** From here on, only the start of a copy can be next. */
+  void breakOff() {
+    stream = "";
+  }
+
+  Verdict judge(Envelope envelope) {
+    if (envelope.mark().compareTo(seen) <= 0) {
+      return Verdict.REPEAT;
+    }
+    boolean follows = envelope.stream().equals(stream) && envelope.after().compareTo(seen) <= 0;
+    if (!follows && envelope.start() == null) {
+      // A table can come and go before any other record of it gets through.
+      return envelope.generation().equals(Envelope.NO_GENERATION) ? Verdict.REPEAT : Verdict.HOLE;
+    }
+    stream = envelope.stream();
+    seen = envelope.mark();
+    return Verdict.NEXT;
+  }
+}

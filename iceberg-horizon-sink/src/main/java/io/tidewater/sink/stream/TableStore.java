@@ -1,0 +1,39 @@
+package io.tidewater.sink.stream;
+
+import io.tidewater.format.Change;
+import io.tidewater.format.TableShape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A destination table, with the changes that wait to be committed to it. */
+public interface TableStore extends AutoCloseable {
+  /** What a load found. An absent table has no progress and no rows. */
+  record Stored(@Nullable Progress progress, boolean hasRows) {}
+
+  /** Reads the table as it is now. The next commit builds on exactly this state. */
+  Stored load();
+
+  /** Makes the table if need be, and starts it afresh: the next commit replaces schema and rows. */
+  void replace(TableShape shape, boolean exactCopy);
+
+  /** Takes changes of rows and of shape. A {@link Change.Begin} only gives their time. */
+  void apply(TableShape shape, List<Change> changes);
+
+  /** Whether a commit should not wait for the timer. */
+  boolean isFull();
+
+  /**
+   * Makes one attempt to commit, which fails if the table changed since the last load. After a
+   * failure the changes still wait, and the attempt may yet have landed.
+   */
+  void commit(Progress progress);
+
+  /** Forgets the waiting changes, because they are known to be in the table. */
+  void landed();
+
+  /** Forgets the waiting changes, which are not to be committed. */
+  void discard();
+
+  @Override
+  void close();
+}

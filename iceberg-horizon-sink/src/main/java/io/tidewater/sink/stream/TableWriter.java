@@ -1,0 +1,246 @@
+package io.tidewater.sink.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import io.tidewater.format.Batch;
+import io.tidewater.format.Change;
+import io.tidewater.format.CopyStart;
+import io.tidewater.format.Envelope;
+import io.tidewater.format.ReplicationException;
+import io.tidewater.format.Spool;
+import io.tidewater.format.TableName;
+import io.tidewater.format.batch.BatchReader;
+import io.tidewater.sink.stream.Progress.Phase;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Applies the records of one topic to its table and commits them on a timer. After any exception it
+ * must be closed, and a new one started.
+ */
+public final class TableWriter implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
+  private static final String RECOPY =
+      "name the table in the source's recopy.tables, and restart this task";
+
+  /** What all the writers of a task share. */
+  public record Context(
+      Function<TableName, TableStore> stores,
+      Duration commitInterval,
+      Path spoolDirectory,
+      InstantSource clock,
+      Consumer<Duration> sleeper) {}
+
+  private final Context context;
+  private final String topic;
+  private final TableName table;
+  private final TableStore store;
+  private final Committer committer;
+  private final Sequencer sequencer;
+  private final Spool openUnit;
+  private @Nullable Progress committed;
+  private @Nullable Progress uncommitted;
+  private Instant due = Instant.MAX;
+  private @Nullable Generation generation;
+  private @Nullable CopyStart starting;
+  private @Nullable Hole hole;
+  private boolean foreignRows;
+  private boolean published;
+  private boolean staged;
+  private boolean reshaped;
+  private long durableOffset = -1;
+
+  /** Loads the table's progress. */
+  public TableWriter(Context context, String topic, TableName table) {
+    this.context = context;
+    this.topic = topic;
+    this.table = table;
+    this.store = context.stores.apply(table);
+    this.committer = new Committer(table, store, context.sleeper);
+    this.openUnit = new Spool(context.spoolDirectory);
+    TableStore.Stored stored = store.load();
+    this.committed = stored.progress();
+    Progress own = committed != null && committed.topic().equals(topic) ? committed : null;
+    this.generation = own == null ? null : new Generation(own);
+    this.sequencer = new Sequencer(own);
+    this.foreignRows = own == null && stored.hasRows();
+    this.published = committed != null || stored.hasRows();
+  }
+
+  /** The offset of the first record that the table lacks, if it has any of this topic. */
+  public OptionalLong resumeOffset() {
+    return committed != null && committed.topic().equals(topic)
+        ? OptionalLong.of(committed.offset())
+        : OptionalLong.empty();
+  }
+
+  /** An offset that this writer has reached, before which no record is needed again; or -1. */
+  public long durableOffset() {
+    return durableOffset;
+  }
+
+  public void accept(Envelope envelope, byte[] record, long offset, Instant sentAt) {
+    if (!envelope.table().equals(table)) {
+      throw new ReplicationException(
+          table,
+          "its topic " + topic + " also has records of " + envelope.table(),
+          "Remove any transform that changes topics");
+    }
+    CopyStart start = envelope.start();
+    if (foreignRows && (start == null || !start.requested())) {
+      skip(
+          "its Iceberg table has rows, but no progress from topic " + topic,
+          "To replace those rows, " + RECOPY,
+          sentAt);
+      return;
+    }
+    foreignRows = false;
+    if (start != null) {
+      orBreakOff(this::commit); // Readers keep this state for as long as the copy takes.
+    }
+    switch (sequencer.judge(envelope)) {
+      case HOLE ->
+          skip(
+              "records are missing from topic "
+                  + topic
+                  + " before offset "
+                  + offset
+                  + ", as when its retention is too short or the Iceberg table was dropped",
+              "To mend it, " + RECOPY,
+              sentAt);
+      case REPEAT -> {
+        if (committed != null
+            && envelope.mark().equals(committed.mark())
+            && offset + 1 == committed.offset()) {
+          durableOffset = offset + 1;
+        }
+      }
+      case NEXT -> {
+        hole = null;
+        if (envelope.opens()) {
+          openUnit.close();
+          starting = start;
+        }
+        if (envelope.closes()) {
+          orBreakOff(() -> applyUnit(envelope, record, offset));
+        } else {
+          openUnit.add(record);
+        }
+      }
+    }
+  }
+
+  /** Whether {@link #tick} may have something to do. */
+  public boolean isWaiting() {
+    return hole != null || (uncommitted != null && !staged);
+  }
+
+  public void tick() {
+    if (hole != null || store.isFull() || !context.clock.instant().isBefore(due)) {
+      orBreakOff(this::commit);
+    }
+    if (hole != null) {
+      hole.check(context.clock.instant());
+    }
+  }
+
+  private void applyUnit(Envelope last, byte[] record, long offset) {
+    BatchReader reader = new BatchReader();
+    reshaped = false;
+    openUnit.forEach(
+        earlier -> {
+          Batch batch = reader.read(earlier);
+          if (batch != null) {
+            apply(requireNonNull(generation), last, batch);
+          }
+        });
+    openUnit.close();
+    Batch batch = requireNonNull(reader.read(record));
+    if (starting != null) {
+      LOG.info("Copy of {} starts: {}", table, starting.reason());
+      store.replace(batch.shape(), starting.exact());
+      staged = starting.exact() || published;
+      generation = new Generation(last.generation());
+    }
+    Generation current = requireNonNull(generation);
+    Phase before = current.phase();
+    apply(current, last, batch);
+    if (staged && current.phase() == Phase.DROPPED) {
+      store.discard();
+    }
+    staged &= current.phase() == Phase.COPYING;
+    if (uncommitted == null) {
+      due = context.clock.instant().plus(context.commitInterval);
+    }
+    uncommitted = current.closeUnit(topic, offset, last, batch);
+    if (reshaped || current.phase() != before) {
+      commit();
+    }
+  }
+
+  private void apply(Generation current, Envelope envelope, Batch batch) {
+    List<Change> news = current.news(batch);
+    boolean dropped = current.phase() == Phase.DROPPED;
+    if (dropped ? !news.isEmpty() : !envelope.generation().equals(current.id())) {
+      throw new ReplicationException(
+          table, "topic " + topic + " lacks the start of a copy", "To mend it, " + RECOPY);
+    }
+    if (news.isEmpty()) {
+      return;
+    }
+    // Without a key, a new shape changes what tells rows apart, so it gets a commit of its own.
+    if (!batch.shape().keyed() && Iterables.getLast(news) instanceof Change.Alter) {
+      commit();
+      reshaped = true;
+    }
+    store.apply(batch.shape(), news);
+  }
+
+  private void commit() {
+    if (uncommitted != null && !staged) {
+      committer.commit(committed, uncommitted);
+      committed = uncommitted;
+      durableOffset = uncommitted.offset();
+      published = true;
+      uncommitted = null;
+      due = Instant.MAX;
+    }
+  }
+
+  /** A fault that a new copy would mend must not keep the writer from reading on to that copy. */
+  private void orBreakOff(Runnable step) {
+    try {
+      step.run();
+    } catch (ReplicationException e) {
+      LOG.warn("Will stop unless the topic holds a new copy: {}", e.getMessage());
+      store.discard();
+      sequencer.breakOff();
+      uncommitted = null;
+      hole = new Hole(e, context.clock.instant());
+    }
+  }
+
+  private void skip(String cause, String cure, Instant sentAt) {
+    Instant now = context.clock.instant();
+    if (hole == null) {
+      hole = new Hole(new ReplicationException(table, cause, cure), now);
+    }
+    hole.skipped(sentAt, now);
+  }
+
+  @Override
+  public void close() {
+    openUnit.close();
+    store.close();
+  }
+}

@@ -1,0 +1,344 @@
+package io.tidewater.source;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Splitter;
+import io.tidewater.format.TableName;
+import io.tidewater.format.TemporaryFiles;
+import io.tidewater.source.capture.CaptureSettings;
+import io.tidewater.source.debezium.DebeziumSettings;
+import io.tidewater.source.value.TypeOptions;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigException;
+
+/** The source's settings. */
+public final class SourceConfig extends AbstractConfig {
+  static final String HOSTNAME = "database.hostname";
+  private static final String PREFIX = "topic.prefix";
+  private static final String HISTORY = "schema.history.internal.";
+  private static final String HISTORY_SERVERS = HISTORY + "kafka.bootstrap.servers";
+  private static final String HISTORY_TOPIC = HISTORY + "kafka.topic";
+  private static final String SYNC_MODE = "sync.mode";
+  private static final String RECOPY = "recopy.tables";
+  private static final String PURGED = "binlog.purged.action";
+  private static final String THREADS = "copy.threads";
+  private static final String CHUNK_ROWS = "copy.chunk.rows";
+  private static final String REPAIR_INTERVAL = "copy.repair.interval.ms";
+  private static final String BOOLEANS = "type.boolean.columns";
+  private static final String ZONED = "type.timestamptz.columns";
+  private static final String ZONE = "type.timestamptz.zone";
+  private static final String TIMES = "type.time.columns";
+  private static final String TEXTS = "type.text.columns";
+  private static final String RETRY_TIMEOUT = "retry.timeout.ms";
+  private static final String CACHE_DIRECTORY = "cache.dir";
+  private static final String BYTES_CONVERTER =
+      "org.apache.kafka.connect.converters.ByteArrayConverter";
+
+  // Ignoring these settings of Debezium's would send what their author meant to keep back.
+  private static final Pattern UNSUPPORTED =
+      Pattern.compile(
+          "column\\.(mask|truncate)\\..*|(table|column|database)\\.(whitelist|blacklist)|snapshot\\.select\\.statement\\.overrides|message\\.key\\.columns|gtid\\.source\\.(in|ex)cludes");
+
+  private static final ConfigDef.Validator PATTERNS =
+      parses(DebeziumSettings::matcher, "regular expressions with commas between");
+
+  public static final ConfigDef DEFINITION =
+      new ConfigDef()
+          .define(
+              PREFIX,
+              ConfigDef.Type.STRING,
+              ConfigDef.NO_DEFAULT_VALUE,
+              matches(
+                  "[A-Za-z0-9._-]{1,100}",
+                  "up to 100 letters, digits, dots, hyphens and underscores"),
+              Importance.HIGH,
+              "Starts the name of each table's topic.")
+          .define(
+              HOSTNAME,
+              ConfigDef.Type.STRING,
+              ConfigDef.NO_DEFAULT_VALUE,
+              matches(
+                  "[\\w.-]+|\\[[0-9A-Fa-f:.]+]",
+                  "a bare host name or address, with the port in database.port"),
+              Importance.HIGH,
+              "MySQL's host.")
+          .define(
+              "database.port",
+              ConfigDef.Type.INT,
+              3306,
+              ConfigDef.Range.between(1, 65_535),
+              Importance.HIGH,
+              "MySQL's port.")
+          .define(
+              "database.user",
+              ConfigDef.Type.STRING,
+              ConfigDef.NO_DEFAULT_VALUE,
+              Importance.HIGH,
+              "A user with SELECT, REPLICATION SLAVE and REPLICATION CLIENT.")
+          .define(
+              "database.password",
+              ConfigDef.Type.PASSWORD,
+              "",
+              Importance.HIGH,
+              "That user's password.")
+          .define(
+              "table.include.list",
+              ConfigDef.Type.STRING,
+              "",
+              PATTERNS,
+              Importance.HIGH,
+              "Regular expressions for database.table. Empty means all but MySQL's own.")
+          .define(
+              HISTORY_SERVERS,
+              ConfigDef.Type.STRING,
+              ConfigDef.NO_DEFAULT_VALUE,
+              new ConfigDef.NonEmptyString(),
+              Importance.HIGH,
+              "The Kafka brokers that hold the history topic.")
+          .define(
+              HISTORY_TOPIC,
+              ConfigDef.Type.STRING,
+              "",
+              Importance.LOW,
+              "The history topic. Empty means tidewater-history. followed by the prefix.")
+          .define(
+              SYNC_MODE,
+              ConfigDef.Type.STRING,
+              "binlog",
+              ConfigDef.CaseInsensitiveValidString.in("binlog"),
+              Importance.LOW,
+              "How changes are found.")
+          .define(
+              RECOPY,
+              ConfigDef.Type.STRING,
+              "",
+              parses(SourceConfig::recopies, "regular expressions with commas between"),
+              Importance.MEDIUM,
+              "Tables to copy again, once for each new entry. Add @ and any label to repeat an"
+                  + " entry.")
+          .define(
+              PURGED,
+              ConfigDef.Type.STRING,
+              "recopy",
+              ConfigDef.CaseInsensitiveValidString.in("recopy", "stop"),
+              Importance.MEDIUM,
+              "What to do if binlog files were purged before they were read.")
+          .define(
+              THREADS,
+              ConfigDef.Type.INT,
+              4,
+              ConfigDef.Range.between(1, 64),
+              Importance.MEDIUM,
+              "How many chunks are read at once.")
+          .define(
+              CHUNK_ROWS,
+              ConfigDef.Type.INT,
+              16_384,
+              ConfigDef.Range.atLeast(1),
+              Importance.LOW,
+              "The most rows in a chunk. Chunks of wide rows get smaller by themselves.")
+          .define(
+              REPAIR_INTERVAL,
+              ConfigDef.Type.LONG,
+              10_000L,
+              ConfigDef.Range.atLeast(0),
+              Importance.LOW,
+              "The least pause between two copies that repair one table.")
+          .define(
+              BOOLEANS,
+              ConfigDef.Type.STRING,
+              "",
+              PATTERNS,
+              Importance.LOW,
+              "TINYINT(1) columns to store as boolean.")
+          .define(
+              ZONED,
+              ConfigDef.Type.STRING,
+              "",
+              PATTERNS,
+              Importance.LOW,
+              "DATETIME columns to store as timestamptz. Empty means all, if a zone is given.")
+          .define(
+              ZONE,
+              ConfigDef.Type.STRING,
+              "",
+              parses(SourceConfig::zone, "a zone such as Europe/Paris or +02:00"),
+              Importance.LOW,
+              "The zone that those columns are read in.")
+          .define(
+              TIMES,
+              ConfigDef.Type.STRING,
+              "",
+              PATTERNS,
+              Importance.LOW,
+              "TIME columns to store as time.")
+          .define(
+              TEXTS,
+              ConfigDef.Type.STRING,
+              "",
+              PATTERNS,
+              Importance.LOW,
+              "Columns to store as text.")
+          .define(
+              RETRY_TIMEOUT,
+              ConfigDef.Type.LONG,
+              900_000L,
+              ConfigDef.Range.atLeast(0),
+              Importance.LOW,
+              "How long MySQL or Kafka may keep failing before the task does.")
+          .define(
+              CACHE_DIRECTORY,
+              ConfigDef.Type.STRING,
+              "",
+              Importance.LOW,
+              "Where prepared XA transactions wait. Empty means the JVM's temporary directory.");
+
+  private final DebeziumSettings debezium;
+
+  public SourceConfig(Map<String, String> settings) {
+    super(DEFINITION, settings, false);
+    this.debezium = new DebeziumSettings(settings);
+  }
+
+  /** What is wrong beyond single values, by setting. */
+  Map<String, String> problems() {
+    Map<String, String> problems = debezium.problems();
+    originals().keySet().stream()
+        .filter(UNSUPPORTED.asMatchPredicate())
+        .forEach(
+            key ->
+                problems.put(
+                    key,
+                    "It is not supported. Tables and columns are chosen with the include and"
+                        + " exclude lists alone"));
+    if (!getString(ZONED).isEmpty() && getString(ZONE).isEmpty()) {
+      problems.put(ZONE, "It is needed beside " + ZONED);
+    }
+    if (!String.valueOf(originals().getOrDefault("value.converter", BYTES_CONVERTER))
+        .strip()
+        .matches(".*ByteArray(Converter)?")) {
+      problems.put("value.converter", "It must be " + BYTES_CONVERTER);
+    }
+    return problems;
+  }
+
+  DebeziumSettings debezium() {
+    return debezium;
+  }
+
+  String connectorName() {
+    return String.valueOf(originals().getOrDefault("name", topicPrefix()));
+  }
+
+  String topicPrefix() {
+    return getString(PREFIX);
+  }
+
+  String heartbeatTopic() {
+    return "tidewater-heartbeat." + topicPrefix();
+  }
+
+  String historyTopic() {
+    return getString(HISTORY_TOPIC).isEmpty()
+        ? "tidewater-history." + topicPrefix()
+        : getString(HISTORY_TOPIC);
+  }
+
+  /** The settings of the history's {@code producer} or {@code consumer}. */
+  Map<String, Object> historyClient(String kind) {
+    Map<String, Object> settings =
+        new HashMap<>(Map.of("bootstrap.servers", getString(HISTORY_SERVERS)));
+    settings.putAll(originalsWithPrefix(HISTORY + kind + "."));
+    return settings;
+  }
+
+  CaptureSettings capture() {
+    TypeOptions.Columns zoned =
+        getString(ZONED).isEmpty() && !getString(ZONE).isEmpty()
+            ? (table, column) -> true
+            : columns(ZONED);
+    return new CaptureSettings(
+        debezium::includes,
+        new TypeOptions(
+            debezium::includes,
+            columns(BOOLEANS),
+            zoned,
+            zone(getString(ZONE)),
+            columns(TIMES),
+            columns(TEXTS)),
+        recopies(getString(RECOPY)),
+        Duration.ofMillis(getLong(REPAIR_INTERVAL)));
+  }
+
+  boolean stopIfPurged() {
+    return getString(PURGED).equalsIgnoreCase("stop");
+  }
+
+  int copyThreads() {
+    return getInt(THREADS);
+  }
+
+  int chunkRows() {
+    return getInt(CHUNK_ROWS);
+  }
+
+  Duration retryTimeout() {
+    return Duration.ofMillis(getLong(RETRY_TIMEOUT));
+  }
+
+  Path cacheDirectory() {
+    return TemporaryFiles.directory(getString(CACHE_DIRECTORY));
+  }
+
+  private TypeOptions.Columns columns(String setting) {
+    Predicate<String> matcher = DebeziumSettings.matcher(getString(setting));
+    return (table, column) -> matcher.test(table + "." + column);
+  }
+
+  private static Map<String, Predicate<TableName>> recopies(String list) {
+    Map<String, Predicate<TableName>> entries = new TreeMap<>();
+    for (String entry : Splitter.on(',').trimResults().omitEmptyStrings().split(list)) {
+      Predicate<String> matcher = DebeziumSettings.matcher(entry.replaceFirst("@[^@]*$", ""));
+      entries.put(entry, table -> matcher.test(table.toString()));
+    }
+    return entries;
+  }
+
+  private static ZoneId zone(String name) {
+    return ZoneId.of(
+        name.isEmpty()
+            ? "UTC"
+            : ZoneId.getAvailableZoneIds().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .orElse(name));
+  }
+
+  private static ConfigDef.Validator matches(String pattern, String expected) {
+    return parses(text -> checkArgument(text.matches(pattern)), expected);
+  }
+
+  private static ConfigDef.Validator parses(Consumer<String> parser, String expected) {
+    return (name, value) -> {
+      try {
+        parser.accept(Objects.toString(value, ""));
+      } catch (IllegalArgumentException | DateTimeException e) {
+        // Without the value: a pasted URL may hold a password.
+        throw new ConfigException(name + " must be " + expected);
+      }
+    };
+  }
+}

@@ -1,0 +1,226 @@
+package io.tidewater.source;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.tidewater.format.Position;
+import io.tidewater.format.ReplicationException;
+import io.tidewater.source.binlog.BinlogDecoder;
+import io.tidewater.source.binlog.Coordinates;
+import io.tidewater.source.binlog.Gtids;
+import io.tidewater.source.binlog.TransactionDecoder;
+import io.tidewater.source.capture.Replicator;
+import io.tidewater.source.capture.Surroundings;
+import io.tidewater.source.copy.Copiers;
+import io.tidewater.source.copy.Database;
+import io.tidewater.source.debezium.BinlogStream;
+import io.tidewater.source.journal.Checkpoint;
+import io.tidewater.source.journal.History;
+import io.tidewater.source.journal.Journal;
+import io.tidewater.source.journal.KafkaJournal;
+import io.tidewater.source.journal.Resume;
+import io.tidewater.source.mysql.MySqlServer;
+import io.tidewater.source.outbox.Dispatch;
+import io.tidewater.source.outbox.Outbox;
+import io.tidewater.source.value.Charsets;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of the source: its connections and threads. The first failure ends it. */
+final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SourceRun.class);
+  private static final int BATCH_BYTES = 512 << 10;
+  private static final long TICK_MILLIS = 25;
+  private static final int NO_PRIVILEGE = 1227;
+
+  private final MySqlServer server;
+  private final Journal journal;
+  private final Dispatch dispatch;
+  private final ExecutorService threads;
+  private final Replicator replicator;
+  private final BinlogDecoder decoder;
+  private final BinlogStream stream;
+  private final BinlogStream.Start from;
+  // Guards the decoder and the replicator.
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Semaphore wake = new Semaphore(0);
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+  private SourceRun(
+      SourceConfig config, @Nullable Checkpoint offset, MySqlServer server, Journal journal) {
+    this.server = server;
+    this.journal = journal;
+    History history = new History(journal);
+    Checkpoint start =
+        Resume.start(history, offset, server::state, config.stopIfPurged(), Instant.now());
+    this.from = startOf(start);
+    this.dispatch = new Dispatch(history, start);
+    this.threads =
+        Executors.newCachedThreadPool(
+            new ThreadFactoryBuilder()
+                .setDaemon(true)
+                .setNameFormat("tidewater-source-%d")
+                .build());
+    Database database = server.database();
+    Copiers copiers = new Copiers(database, this::runJob, config.copyThreads(), config.chunkRows());
+    Outbox outbox = new Outbox(dispatch, history, config.topicPrefix(), start, BATCH_BYTES);
+    this.replicator =
+        new Replicator(
+            new Surroundings(
+                config.capture(), database, copiers, history, outbox, InstantSource.system()),
+            start);
+    TransactionDecoder transactions =
+        new TransactionDecoder(
+            replicator, new Charsets(server), server::fold, config.cacheDirectory());
+    this.decoder =
+        new BinlogDecoder(replicator, transactions, server.uuid(), server.hasChecksums());
+    this.stream = new BinlogStream(config.debezium(), this);
+  }
+
+  static SourceRun start(SourceConfig config, @Nullable Checkpoint offset) {
+    MySqlServer server = new MySqlServer(config.debezium());
+    Journal journal = null;
+    try {
+      journal =
+          new KafkaJournal(
+              config.historyTopic(),
+              config.connectorName(),
+              config.historyClient("producer"),
+              config.historyClient("consumer"));
+      SourceRun run = new SourceRun(config, offset, server, journal);
+      LOG.info("Streaming from {}", run.from);
+      run.threads.execute(() -> run.stream.run(run.from));
+      run.threads.execute(run::keepTicking);
+      return run;
+    } catch (RuntimeException e) {
+      server.close();
+      if (journal != null) {
+        journal.close();
+      }
+      throw e;
+    }
+  }
+
+  List<Dispatch.Outgoing> poll(Duration patience) throws InterruptedException {
+    Throwable cause = failure.get();
+    if (cause == null) {
+      return dispatch.take(patience);
+    }
+    if (cause instanceof Error) {
+      throw new ConnectException("Cannot go on after " + cause, cause);
+    }
+    if (Throwables.getRootCause(cause) instanceof ServerException refusal
+        && refusal.getErrorCode() == NO_PRIVILEGE) {
+      throw new ReplicationException(
+          "from this server", "the user may not read the binlog", "Grant it REPLICATION SLAVE");
+    }
+    throw cause instanceof RuntimeException unchecked
+        ? unchecked
+        : new IllegalStateException(cause.getMessage(), cause);
+  }
+
+  @Override
+  public byte @Nullable [] read(InputStream in) throws IOException {
+    return BinlogDecoder.readEvent(in);
+  }
+
+  @Override
+  public void connected(long serverId) {
+    checkState(
+        serverId == server.serverId(),
+        "Cannot stream: the binlog connection leads to another server than the queries do");
+  }
+
+  @Override
+  public void accept(byte[] event) {
+    step(() -> decoder.accept(event));
+  }
+
+  @Override
+  public void failed(Throwable cause) {
+    failure.compareAndSet(null, cause);
+  }
+
+  private BinlogStream.Start startOf(Checkpoint start) {
+    if (start.byGtid()) {
+      return new BinlogStream.Start(Gtids.text(start.position()), "", 4);
+    }
+    String file =
+        server
+            .state(new Position())
+            .fileOf(start.coordinate())
+            .orElseThrow(
+                () -> new IllegalStateException("The binlog file to resume in has just gone"));
+    return new BinlogStream.Start(null, file, Coordinates.offset(start.coordinate()));
+  }
+
+  private void runJob(Runnable job) {
+    threads.execute(
+        () -> {
+          job.run();
+          wake.release();
+        });
+  }
+
+  /** A busy stream ticks by itself; this is for a quiet one. */
+  private void keepTicking() {
+    try {
+      while (failure.get() == null) {
+        if (wake.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+          wake.drainPermits();
+        }
+        step(replicator::tick);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** After a failure the state may be torn, so it is latched before anyone else sees the state. */
+  private void step(Runnable step) {
+    lock.lock();
+    try {
+      if (failure.get() == null) {
+        step.run();
+      }
+    } catch (RuntimeException | Error e) {
+      failed(e);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    failed(new CancellationException("The source is stopping"));
+    stream.stop();
+    dispatch.close();
+    server.close();
+    lock.lock();
+    try {
+      replicator.close();
+      decoder.close();
+    } finally {
+      lock.unlock();
+    }
+    threads.shutdown();
+    journal.close();
+  }
+}

@@ -1,0 +1,209 @@
+package io.tidewater.source.capture;
+
+import io.tidewater.format.Change;
+import io.tidewater.format.CopyStart;
+import io.tidewater.source.binlog.RowEvent;
+import io.tidewater.source.copy.ChunkedCopy;
+import io.tidewater.source.copy.Database;
+import io.tidewater.source.copy.ExactCopy;
+import io.tidewater.source.ddl.Altered;
+import io.tidewater.source.ddl.Statement;
+import io.tidewater.source.ddl.Unsure;
+import io.tidewater.source.journal.Checkpoint;
+import io.tidewater.source.outbox.TableStream;
+import io.tidewater.source.value.Undecodable;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One copy of a table and the changes that follow it, until something calls for another copy. */
+final class Generation {
+  // The sink holds each in its heap until it can commit.
+  private static final int MAX_CASCADES = 100_000;
+
+  private final Surroundings surroundings;
+  private final TableStream stream;
+  // The definition holds from here on. Before, the stream may still have the table's past.
+  private final long settledAt;
+  private Definition definition;
+  private @Nullable ChunkedCopy chunks;
+  private @Nullable ExactCopy exact;
+  private Change.@Nullable Begin cascading;
+  private int cascades;
+
+  private Generation(Surroundings surroundings, Definition definition, long settledAt) {
+    this.surroundings = surroundings;
+    this.stream = surroundings.outbox().stream(definition.lineage().table().name());
+    this.definition = definition;
+    this.settledAt = settledAt;
+  }
+
+  /** Goes on where a checkpoint was taken. The cursor is null if the copy had ended. */
+  static Generation resume(
+      Surroundings surroundings, Definition definition, @Nullable List<String> cursor) {
+    Generation generation = new Generation(surroundings, definition, 0);
+    generation.chunks = cursor == null ? null : new ChunkedCopy(surroundings.copiers(), cursor);
+    generation.stream.resume(definition.mapping().shape());
+    return generation;
+  }
+
+  /** Starts a copy: from the view if there is one, else in chunks. */
+  static Generation start(
+      Surroundings surroundings,
+      Definition definition,
+      long head,
+      Database.@Nullable View view,
+      CopyStart start) {
+    Generation generation = new Generation(surroundings, definition, head);
+    generation.stream.startGeneration(definition.mapping().shape(), start);
+    if (view == null) {
+      generation.chunks = new ChunkedCopy(surroundings.copiers(), List.of());
+    } else {
+      generation.exact = new ExactCopy(surroundings.copiers(), view, definition.mapping());
+    }
+    return generation;
+  }
+
+  Definition definition() {
+    return definition;
+  }
+
+  boolean isCopying() {
+    return chunks != null || exact != null;
+  }
+
+  boolean isExact() {
+    return exact != null;
+  }
+
+  boolean isSettled(long coordinate) {
+    return coordinate >= settledAt;
+  }
+
+  /** Whether the copy and the definition account for a transaction that starts at a coordinate. */
+  boolean includes(Change.Begin transaction, long coordinate) {
+    return !isSettled(coordinate) && (exact == null || exact.view().has(transaction, coordinate));
+  }
+
+  /** Throws {@link Undecodable} if the generation cannot go on. */
+  void rows(Change.Begin transaction, long coordinate, RowEvent event) {
+    if (event.table().equals(definition.lineage().table().name())) {
+      // With a key, a change that the view may have too does no harm. Without, it counts twice.
+      if (!isSettled(coordinate) && !definition.lineage().table().keyed()) {
+        throw new Undecodable("it has no key, and changed just as its copy began");
+      }
+      definition.read(event, change -> send(transaction, change));
+    }
+    definition.cascades().follow(event, cascade -> cascade(transaction, cascade));
+  }
+
+  void truncate(Change.Begin transaction) {
+    requireResumable();
+    send(transaction, new Change.Truncate());
+  }
+
+  /** Follows a change to the table or to an ancestor, or throws {@link Unsure}. */
+  void alter(Change.Begin transaction, Statement.Alter alter) {
+    requireResumable();
+    Definition earlier = definition;
+    Altered altered =
+        alter
+            .change()
+            .apply(
+                earlier
+                    .lineage()
+                    .find(alter.table())
+                    .orElseThrow(() -> new Unsure("is to a table that was missing")));
+    Definition next =
+        Definition.of(
+            earlier.lineage().altered(altered.table()),
+            surroundings.history(),
+            surroundings.settings().types());
+    if (alter.table().equals(earlier.lineage().table().name())) {
+      if (!next.mapping().continues(earlier.mapping())) {
+        throw new Unsure("changes how a column is stored in Iceberg");
+      }
+      if (chunks != null && altered.keyRedefined()) {
+        throw new Unsure("may reorder the key during a copy");
+      }
+      Change.Alter change = next.alterFrom(earlier, altered.fills());
+      if (chunks != null) {
+        chunks.observe(change);
+      }
+      if (!next.mapping().shape().equals(earlier.mapping().shape())) {
+        stream.alter(transaction, next.mapping().shape(), change);
+      }
+    }
+    definition = next;
+  }
+
+  /** Sends what the copy has ready, and its end once it is there. */
+  void collect(long coordinate, Instant now) {
+    long micros = now.toEpochMilli() * 1000;
+    Consumer<@Nullable Object[]> out = row -> stream.add(new Change.Copied(row, micros));
+    if (exact != null && isSettled(coordinate)) {
+      exact.collect(out);
+    } else if (chunks != null) {
+      chunks.collect(definition.lineage().table().name(), coordinate, now, out);
+    }
+    if ((exact != null && exact.isFinished()) || (chunks != null && chunks.isFinished())) {
+      exact = null;
+      chunks = null;
+      stream.add(new Change.CopyEnd());
+    }
+  }
+
+  /** Returns whether there was a chunk to start. */
+  boolean startChunk(long coordinate, Instant now) {
+    return chunks != null
+        && isSettled(coordinate)
+        && chunks.startNext(definition.mapping(), surroundings.outbox().position(), now);
+  }
+
+  /** What a later run needs to go on, or null if it would have to start over. */
+  Checkpoint.@Nullable Streaming state(long coordinate) {
+    if (exact != null || !isSettled(coordinate)) {
+      return null;
+    }
+    return new Checkpoint.Streaming(
+        stream.generation(),
+        definition.key(),
+        definition.mapping().fingerprint(),
+        chunks == null ? null : chunks.cursor());
+  }
+
+  void cancel() {
+    if (chunks != null) {
+      chunks.cancel();
+    }
+    if (exact != null) {
+      exact.cancel();
+    }
+  }
+
+  private void cascade(Change.Begin transaction, Change.Cascade cascade) {
+    if (!isCopying() && !transaction.equals(cascading)) {
+      cascading = transaction;
+      cascades = 0;
+    }
+    // The sink applies a cascade to the rows that it has, and an exact copy's older rows come late.
+    if (exact != null || ++cascades > MAX_CASCADES) {
+      throw new Undecodable("foreign keys cascaded into it faster than it can follow");
+    }
+    send(transaction, cascade);
+  }
+
+  private void requireResumable() {
+    if (exact != null) {
+      throw new Unsure("came during a copy in one piece");
+    }
+  }
+
+  private void send(Change.Begin transaction, Change.Logged change) {
+    if (chunks != null) {
+      chunks.observe(change);
+    }
+    stream.add(transaction, change);
+  }
+}

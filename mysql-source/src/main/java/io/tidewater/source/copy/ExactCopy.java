@@ -1,0 +1,54 @@
+package io.tidewater.source.copy;
+
+import io.tidewater.source.value.RowMapping;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Copies a table from one read view, in one piece. It cannot be resumed. */
+public final class ExactCopy {
+  private final Copiers copiers;
+  private final Database.View view;
+  private final RowMapping mapping;
+  private @Nullable CompletableFuture<Database.Rows> reading;
+  private boolean finished;
+
+  public ExactCopy(Copiers copiers, Database.View view, RowMapping mapping) {
+    this.copiers = copiers;
+    this.view = view;
+    this.mapping = mapping;
+    copiers.reserve();
+  }
+
+  public Database.View view() {
+    return view;
+  }
+
+  public boolean isFinished() {
+    return finished;
+  }
+
+  /** Sends the rows that have been read, and reads on. To be called between transactions. */
+  public void collect(Consumer<@Nullable Object[]> out) {
+    if (reading != null && !reading.isDone()) {
+      return;
+    }
+    Database.Rows read = reading == null ? null : Copiers.result(reading);
+    if (read != null && read.complete()) {
+      cancel();
+    } else {
+      reading = copiers.start(() -> view.next(mapping));
+    }
+    if (read != null) {
+      read.rows().forEach(out);
+    }
+  }
+
+  public void cancel() {
+    if (!finished) {
+      finished = true;
+      copiers.release();
+      view.close();
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.tidewater.source.journal;
+
+import io.tidewater.format.Position;
+import io.tidewater.source.binlog.Coordinates;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a server says of itself and of its binlog.
+ *
+ * @param files by name, the coordinate of the end of each binlog file
+ */
+public record Server(
+    String uuid,
+    boolean gtidMode,
+    Position executed,
+    Position purged,
+    long head,
+    Map<String, Long> files) {
+  /** The name of the file that holds a coordinate. */
+  public Optional<String> fileOf(long coordinate) {
+    return files.entrySet().stream()
+        .filter(
+            file ->
+                Coordinates.file(file.getValue()) == Coordinates.file(coordinate)
+                    && coordinate <= file.getValue())
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  boolean hasPurged(long coordinate) {
+    return files.values().stream()
+        .allMatch(end -> Coordinates.file(end) > Coordinates.file(coordinate));
+  }
+}

@@ -1,0 +1,146 @@
+package io.tidewater.source.mysql;
+
+import io.tidewater.format.Position;
+import io.tidewater.format.ReplicationException;
+import io.tidewater.source.binlog.Coordinates;
+import io.tidewater.source.binlog.Gtids;
+import io.tidewater.source.copy.Database;
+import io.tidewater.source.debezium.DebeziumSettings;
+import io.tidewater.source.journal.Server;
+import io.tidewater.source.value.Charsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A MySQL server that was checked to log what the source needs. */
+public final class MySqlServer implements Charsets.Server, AutoCloseable {
+  private static final String SUBJECT = "from this server";
+
+  private record Variables(String uuid, long serverId, boolean checksums, boolean foldsNames) {}
+
+  private final Links links;
+  private final Variables variables;
+
+  public MySqlServer(DebeziumSettings settings) {
+    this.links = new Links(settings);
+    this.variables = links.use(SUBJECT, link -> check(link, "from " + settings.address()));
+  }
+
+  public String uuid() {
+    return variables.uuid;
+  }
+
+  public long serverId() {
+    return variables.serverId;
+  }
+
+  public boolean hasChecksums() {
+    return variables.checksums;
+  }
+
+  /** Folds the case of a database or table name as the server does. */
+  public String fold(String name) {
+    return variables.foldsNames ? name.toLowerCase(Locale.ROOT) : name;
+  }
+
+  public Database database() {
+    return new MySqlDatabase(links, this::fold);
+  }
+
+  /** First gives the server a moment to commit transactions that it has logged. */
+  public Server state(Position logged) {
+    return links.use(
+        SUBJECT,
+        link -> {
+          boolean gtids = Visibility.hasGtids(link);
+          if (gtids) {
+            Visibility.awaitGtids(link, logged);
+          }
+          Position executed = Gtids.parse(link.value("SELECT @@global.gtid_executed"));
+          Position purged = Gtids.parse(link.value("SELECT @@global.gtid_purged"));
+          long head = link.status().head();
+          Map<String, Long> files = new HashMap<>();
+          link.list(
+                  "SHOW BINARY LOGS",
+                  row ->
+                      Map.entry(row.getString(1), Coordinates.of(row.getString(1), row.getLong(2))))
+              .forEach(file -> files.put(file.getKey(), file.getValue()));
+          return new Server(uuid(), gtids, executed, purged, head, files);
+        });
+  }
+
+  @Override
+  public List<byte[]> convert(String charset, List<byte[]> characters) {
+    String sql =
+        characters.stream()
+            .map(
+                bytes ->
+                    "IFNULL(CONVERT(CONVERT(X'%s' USING %s) USING utf8mb4), '?')"
+                        .formatted(HexFormat.of().formatHex(bytes), Link.quote(charset)))
+            .collect(Collectors.joining(", ", "SELECT ", ""));
+    return links.use(
+        "the character set " + charset,
+        link ->
+            link.list(
+                    sql,
+                    row -> {
+                      List<byte[]> converted = new ArrayList<>();
+                      while (converted.size() < characters.size()) {
+                        converted.add(row.getBytes(converted.size() + 1));
+                      }
+                      return converted;
+                    })
+                .get(0));
+  }
+
+  @Override
+  public String charsetOf(int collationId) {
+    return links.use(
+        "the list of collations",
+        link ->
+            Charsets.ofCollation(
+                link.value(
+                    "SELECT character_set_name FROM information_schema.collations WHERE id = "
+                        + collationId)));
+  }
+
+  private static Variables check(Link link, String subject) throws SQLException {
+    link.status();
+    for (String[] needed :
+        new String[][] {{"binlog_format", "ROW"}, {"binlog_row_image", "FULL"}}) {
+      String value = link.value("SELECT @@global." + needed[0]);
+      if (!value.equals(needed[1])) {
+        throw new ReplicationException(
+            subject,
+            "its " + needed[0] + " is " + value + ", so most writes would need a new copy",
+            "Set it to " + needed[1]);
+      }
+    }
+    boolean logsReplicated =
+        link.list("SHOW GLOBAL VARIABLES LIKE 'log\\_%\\_updates'", row -> row.getString(2))
+            .contains("ON");
+    if (!logsReplicated && !link.list("SHOW REPLICA STATUS", row -> true).isEmpty()) {
+      throw new ReplicationException(
+          subject,
+          "it is a replica that does not log what it replicates",
+          "Start it with log_replica_updates on");
+    }
+    return link.list(
+            "SELECT @@server_uuid, @@server_id, @@global.binlog_checksum != 'NONE',"
+                + " @@lower_case_table_names != 0",
+            row ->
+                new Variables(
+                    row.getString(1), row.getLong(2), row.getBoolean(3), row.getBoolean(4)))
+        .get(0);
+  }
+
+  @Override
+  public void close() {
+    links.close();
+  }
+}

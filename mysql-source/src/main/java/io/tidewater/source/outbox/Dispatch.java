@@ -1,0 +1,96 @@
+package io.tidewater.source.outbox;
+
+import io.tidewater.format.Position;
+import io.tidewater.source.journal.Checkpoint;
+import io.tidewater.source.journal.History;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The queue between the thread that makes records and the one that Connect polls with. */
+public final class Dispatch {
+  private static final long QUEUE_BYTES = 16 << 20;
+
+  /**
+   * A Kafka record.
+   *
+   * @param topic null for a heartbeat, which is there to carry its offset
+   * @param offset where to resume once this and all earlier records are acknowledged
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Outgoing(@Nullable String topic, byte[] value, Map<String, Object> offset) {}
+
+  private final History history;
+  private final String stream;
+  private final Position sent;
+  private List<Outgoing> queue = new ArrayList<>();
+  private long queuedBytes;
+  private Map<String, Object> offset;
+  private boolean closed;
+
+  public Dispatch(History history, Checkpoint start) {
+    this.history = history;
+    this.stream = start.stream();
+    this.sent = history.sent(stream);
+    this.offset = start.toOffset();
+  }
+
+  /** Waits while the queue is full. */
+  synchronized void send(String topic, byte[] value, Position position) {
+    try {
+      while (queuedBytes > QUEUE_BYTES && !closed) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      closed = true;
+    }
+    if (closed) {
+      throw new CancellationException("The source is stopping");
+    }
+    sent.addAll(position);
+    add(new Outgoing(topic, value, offset));
+  }
+
+  synchronized void checkpoint(Checkpoint checkpoint) {
+    offset = checkpoint.toOffset();
+    add(new Outgoing(null, new byte[0], offset));
+  }
+
+  /** Returns the waiting records, once the journal has all that they rely on. */
+  public List<Outgoing> take(Duration patience) throws InterruptedException {
+    List<Outgoing> taken;
+    Position covered;
+    synchronized (this) {
+      long deadline = System.nanoTime() + patience.toNanos();
+      for (long left; queue.isEmpty() && !closed && (left = deadline - System.nanoTime()) > 0; ) {
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+      }
+      if (queue.isEmpty() || closed) {
+        return List.of();
+      }
+      taken = queue;
+      covered = sent.copy();
+      queue = new ArrayList<>();
+      queuedBytes = 0;
+      notifyAll();
+    }
+    history.flush(stream, covered);
+    return taken;
+  }
+
+  public synchronized void close() {
+    closed = true;
+    notifyAll();
+  }
+
+  private void add(Outgoing record) {
+    queue.add(record);
+    queuedBytes += record.value.length;
+    notifyAll();
+  }
+}

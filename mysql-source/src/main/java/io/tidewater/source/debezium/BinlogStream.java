@@ -222,7 +222,7 @@ public final class BinlogStream {
             config.getEventConvertingFailureHandlingMode(),
             config.getServiceRegistry(),
             config.getUnavailableValuePlaceholder());
-    return new MySqlDatabaseSchema(
+    MySqlDatabaseSchema schema = new MySqlDatabaseSchema(
         config,
         converters,
         config.getTopicNamingStrategy(MySqlConnectorConfig.TOPIC_NAMING_STRATEGY),
@@ -231,8 +231,9 @@ public final class BinlogStream {
         new CustomConverterRegistry(List.of()),
         task) {
       @Override
-      public void assureNonEmptySchema() {}
-    };
+      public void assureNonEmptySchema() {} };
+    schema.close(); // Its history has registered metrics, under a name that the next run needs.
+    return schema;
   }
 
   private final class Context implements ChangeEventSourceContext {

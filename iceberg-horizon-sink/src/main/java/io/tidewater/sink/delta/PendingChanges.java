@@ -25,6 +25,7 @@ public final class PendingChanges implements AutoCloseable {
   private final boolean replacesAll;
   private final boolean exactCopy;
   private final boolean keyed;
+  private final Layout committedLayout;
   private Layout layout;
   private KeyHasher hasher;
   private long nextRow;
@@ -45,6 +46,7 @@ public final class PendingChanges implements AutoCloseable {
       Supplier<Table> table,
       LiveFiles live) {
     this.layout = layout;
+    this.committedLayout = layout;
     this.replacesAll = replacesAll;
     this.exactCopy = exactCopy;
     this.keyed = layout.shape().keyed();
@@ -120,6 +122,11 @@ public final class PendingChanges implements AutoCloseable {
   /** Whether only a commit can free enough heap. */
   public boolean isFull() {
     return cascades > MAX_CASCADES;
+  }
+
+  /** The layout of the committed files, whose invalid values go by the names that it has. */
+  Layout committedLayout() {
+    return committedLayout;
   }
 
   List<TableFile> files() {

@@ -85,7 +85,7 @@ public final class Resolution {
     KeyIndex committed =
         pending.replacesAll()
             ? new KeyIndex(live.directory())
-            : live.index(table.io(), pending.layout());
+            : live.index(table.io(), pending.committedLayout());
     try (RunWriter survivors = new RunWriter(live.directory())) {
       if (pending.layout().shape().keyed()) {
         keepLastOfEachKey(committed.probe(), survivors);

@@ -222,16 +222,18 @@ public final class BinlogStream {
             config.getEventConvertingFailureHandlingMode(),
             config.getServiceRegistry(),
             config.getUnavailableValuePlaceholder());
-    MySqlDatabaseSchema schema = new MySqlDatabaseSchema(
-        config,
-        converters,
-        config.getTopicNamingStrategy(MySqlConnectorConfig.TOPIC_NAMING_STRATEGY),
-        config.schemaNameAdjuster(),
-        false,
-        new CustomConverterRegistry(List.of()),
-        task) {
-      @Override
-      public void assureNonEmptySchema() {} };
+    MySqlDatabaseSchema schema =
+        new MySqlDatabaseSchema(
+            config,
+            converters,
+            config.getTopicNamingStrategy(MySqlConnectorConfig.TOPIC_NAMING_STRATEGY),
+            config.schemaNameAdjuster(),
+            false,
+            new CustomConverterRegistry(List.of()),
+            task) {
+          @Override
+          public void assureNonEmptySchema() {}
+        };
     schema.close(); // Its history has registered metrics, under a name that the next run needs.
     return schema;
   }

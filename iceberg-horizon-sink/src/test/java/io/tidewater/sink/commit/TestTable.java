@@ -1,0 +1,128 @@
+package io.tidewater.sink.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import io.tidewater.format.Invalid;
+import io.tidewater.format.TableName;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.inmemory.InMemoryCatalog;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
+
+/** A table in an in-memory catalog, as other engines see and change it. */
+public final class TestTable {
+  public static final TableName NAME = new TableName("db", "t");
+  public static final TableIdentifier IDENTIFIER = TableIdentifier.of("db", "t");
+
+  private final InMemoryCatalog catalog = new InMemoryCatalog();
+  private final Path cache;
+  private final int formatVersion;
+
+  public TestTable(Path cache, int formatVersion) {
+    this.cache = cache;
+    this.formatVersion = formatVersion;
+    catalog.initialize("test", Map.of());
+  }
+
+  public InMemoryCatalog catalog() {
+    return catalog;
+  }
+
+  public IcebergStore store(long heapBytes) {
+    return new IcebergStore(
+        new Destination(catalog, Map.of("format-version", "" + formatVersion)),
+        NAME,
+        cache,
+        new HeapBudget(heapBytes));
+  }
+
+  public Table load() {
+    return catalog.loadTable(IDENTIFIER);
+  }
+
+  /** The source's columns of each row, with invalid values back in their places. */
+  public List<String> rows() {
+    List<String> rows = new ArrayList<>();
+    for (var record : records(load().schema())) {
+      Map<?, ?> invalid =
+          record.getField("_invalid_values") instanceof Map<?, ?> map
+              ? new HashMap<>(map)
+              : new HashMap<>();
+      List<Object> cells = new ArrayList<>();
+      for (var field : record.struct().fields()) {
+        if (!field.name().startsWith("_")) {
+          cells.add(
+              invalid.remove(field.name()) instanceof String text
+                  ? new Invalid(text)
+                  : record.getField(field.name()));
+        }
+      }
+      assertThat(invalid).as("invalid values of no column").isEmpty();
+      rows.add(cells.toString());
+    }
+    return rows;
+  }
+
+  public List<FileScanTask> files() {
+    return ImmutableList.copyOf(load().newScan().planFiles());
+  }
+
+  /** As Snowflake does: one new file with the columns in another order, and no older snapshot. */
+  public void compact() throws IOException {
+    Table table = load();
+    if (files().isEmpty()) {
+      return;
+    }
+    Schema reversed = new Schema(Lists.reverse(table.schema().columns()));
+    DataWriter<org.apache.iceberg.data.Record> writer =
+        Parquet.writeData(
+                table
+                    .io()
+                    .newOutputFile(
+                        table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
+            .schema(reversed)
+            .withSpec(table.spec())
+            .createWriterFunc(GenericParquetWriter::create)
+            .build();
+    try (writer) {
+      for (var record : Lists.reverse(records(table.schema()))) {
+        GenericRecord copy = GenericRecord.create(reversed);
+        reversed
+            .columns()
+            .forEach(field -> copy.setField(field.name(), record.getField(field.name())));
+        writer.write(copy);
+      }
+    }
+    RewriteFiles rewrite =
+        table
+            .newRewrite()
+            .validateFromSnapshot(table.currentSnapshot().snapshotId())
+            .addFile(writer.toDataFile());
+    for (FileScanTask task : files()) {
+      rewrite.deleteFile(task.file());
+      task.deletes().forEach(rewrite::deleteFile);
+    }
+    rewrite.commit();
+    table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+  }
+
+  private List<org.apache.iceberg.data.Record> records(Schema schema) {
+    return ImmutableList.copyOf(IcebergGenerics.read(load()).project(schema).build());
+  }
+}

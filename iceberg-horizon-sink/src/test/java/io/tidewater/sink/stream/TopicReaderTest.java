@@ -1,0 +1,221 @@
+package io.tidewater.sink.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidewater.format.Change;
+import io.tidewater.format.Column;
+import io.tidewater.format.CopyStart;
+import io.tidewater.format.Envelope;
+import io.tidewater.format.Mark;
+import io.tidewater.format.Position;
+import io.tidewater.format.TableShape;
+import io.tidewater.format.ValueType;
+import io.tidewater.format.batch.BatchWriter;
+import io.tidewater.format.batch.ChangeBuffer;
+import io.tidewater.format.batch.ChangeCodec;
+import io.tidewater.sink.commit.TestTable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the sink does when the topic or the table is not as it left them. */
+class TopicReaderTest {
+  private static final TableShape SHAPE =
+      new TableShape(
+          List.of(new Column(1, "id", ValueType.of(ValueType.Kind.INT), "")), List.of(1), "");
+
+  private final List<byte[]> topic = new ArrayList<>();
+  private TestTable table;
+  private TableWriter.Context context;
+  private TopicReader reader;
+  private Instant now = Instant.EPOCH;
+  private int position;
+  private int sequence;
+  private int generation;
+  private int loads;
+
+  @BeforeEach
+  void copyOneRow(@TempDir Path cache) {
+    table = new TestTable(cache, 2);
+    context =
+        new TableWriter.Context(
+            name -> {
+              loads++;
+              return table.store(Long.MAX_VALUE);
+            },
+            Duration.ofSeconds(10),
+            cache,
+            () -> now,
+            pause -> {});
+    restartAt(0);
+    copy(false, 1);
+    read();
+  }
+
+  @AfterEach
+  void close() {
+    reader.close();
+  }
+
+  @Test
+  void commitsOnTheTimerAndNotWhileIdle() {
+    insert(2);
+    consume();
+    assertThat(table.rows()).containsExactly("[1]");
+
+    read();
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]");
+    long snapshot = table.load().currentSnapshot().snapshotId();
+    read();
+    assertThat(reader.isWaiting()).isFalse();
+    assertThat(table.load().currentSnapshot().snapshotId()).isEqualTo(snapshot);
+    assertThat(loads).isOne();
+  }
+
+  @Test
+  void readersSeeTheOldTableUntilARecopyIsWhole() {
+    generation++;
+    send(new CopyStart(false, false, ""));
+    send(null, new Change.Copied(new Object[] {5}, 0));
+    read();
+    assertThat(table.rows()).containsExactly("[1]");
+
+    send(null, new Change.CopyEnd());
+    read();
+    assertThat(table.rows()).containsExactly("[5]");
+  }
+
+  @Test
+  void aHoleStopsTheTableUntilACopyFollows() {
+    sequence++;
+    insert(3);
+    assertThatThrownBy(this::read)
+        .hasMessageContainingAll("db.t", "records are missing", "recopy.tables");
+    assertThat(table.rows()).containsExactly("[1]");
+
+    copy(true, 4);
+    restartAt(0);
+    read();
+    assertThat(table.rows()).containsExactly("[4]");
+  }
+
+  @Test
+  void aRolledBackTableIsBroughtForwardFromKafka() {
+    long before = table.load().currentSnapshot().snapshotId();
+    insert(2);
+    read();
+    table.load().manageSnapshots().rollbackTo(before).commit();
+    insert(3);
+    read();
+
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]", "[3]");
+  }
+
+  @Test
+  void aRunningWriterRestoresProgressThatVanished() {
+    loseProgress();
+    insert(2);
+    read();
+
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]");
+    assertThat(table.load().properties()).containsKey("tidewater.progress");
+  }
+
+  @Test
+  void rowsWithoutProgressAreReplacedOnlyOnRequest() {
+    loseProgress();
+    copy(false, 2);
+    restartAt(0);
+    assertThatThrownBy(this::read)
+        .hasMessageContainingAll("has rows, but no progress", "recopy.tables");
+    assertThat(table.rows()).containsExactly("[1]");
+
+    copy(true, 3);
+    restartAt(0);
+    read();
+    assertThat(table.rows()).containsExactly("[3]");
+  }
+
+  @Test
+  void aColumnChangedInIcebergStopsTheTableUntilACopyFollows() {
+    table.load().updateSchema().updateColumn("id", Types.LongType.get()).commit();
+    insert(2);
+    assertThatThrownBy(this::read).hasMessageContaining("no column id of type int");
+
+    copy(true, 3);
+    restartAt(0);
+    read();
+    assertThat(table.rows()).containsExactly("[3]");
+  }
+
+  @Test
+  void aDroppedIcebergTableIsNotStartedAgainFromItsLastChanges() {
+    table.catalog().dropTable(TestTable.IDENTIFIER, false);
+    insert(2);
+
+    assertThatThrownBy(this::read).hasMessageContaining("the Iceberg table was dropped");
+    assertThat(table.catalog().tableExists(TestTable.IDENTIFIER)).isFalse();
+  }
+
+  private void loseProgress() {
+    Table loaded = table.load();
+    loaded.newAppend().commit();
+    loaded.updateProperties().remove("tidewater.progress").commit();
+  }
+
+  private void copy(boolean requested, int id) {
+    generation++;
+    send(new CopyStart(false, requested, ""));
+    send(null, new Change.Copied(new Object[] {id}, 0), new Change.CopyEnd());
+  }
+
+  private void insert(int id) {
+    send(null, new Change.Begin("server", id, 0), new Change.Insert(new Object[] {id}));
+  }
+
+  private void send(CopyStart start, Change... changes) {
+    ChangeBuffer buffer = new ChangeBuffer(new ChangeCodec(SHAPE));
+    Arrays.stream(changes).forEach(buffer::add);
+    Envelope envelope =
+        new Envelope(
+            "stream",
+            TestTable.NAME,
+            new Mark(1, sequence + 1),
+            new Mark(1, sequence++),
+            "g" + generation,
+            true,
+            true,
+            start);
+    topic.addAll(BatchWriter.write(buffer, new Position(), (index, last) -> envelope));
+  }
+
+  private void restartAt(int offset) {
+    reader = new TopicReader(context, "topic", Duration.ZERO);
+    position = offset;
+  }
+
+  private void consume() {
+    while (position < topic.size()) {
+      position = (int) reader.accept(topic.get(position), position++, now).orElse(position);
+    }
+  }
+
+  /** Reads to the end, and lets all timers run out. */
+  private void read() {
+    for (int round = 0; round < 4; round++) {
+      consume();
+      now = now.plusSeconds(20);
+      position = (int) reader.tick().orElse(position);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package io.tidewater.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidewater.format.TableName;
+import io.tidewater.source.capture.CaptureSettings;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SourceConfigTest {
+  @Test
+  void settingsWorkAsPeopleTypeThem() {
+    SourceConfig config =
+        new SourceConfig(
+            settings(
+                Map.of(
+                    "table.include.list", " Shop.orders ,\r\n shop.lines, ",
+                    "column.exclude.list", "shop.orders.card , shop.orders.pin",
+                    "database.ssl.mode", " Required ",
+                    "database.server.id", " 77 ",
+                    "binlog.purged.action", "STOP",
+                    "type.timestamptz.zone", " europe/paris",
+                    "recopy.tables", "shop.orders@2, shop.lines")));
+    CaptureSettings capture = config.capture();
+    TableName orders = new TableName("shop", "orders");
+
+    assertThat(config.problems()).isEmpty();
+    assertThat(config.stopIfPurged()).isTrue();
+    assertThat(capture.included())
+        .accepts(orders, new TableName("shop", "lines"))
+        .rejects(new TableName("shop", "orders2"));
+    assertThat(
+            Stream.of("id", "card", "pin")
+                .filter(column -> capture.types().included().contain(orders, column)))
+        .containsExactly("id");
+    assertThat(capture.types().zone()).isEqualTo(ZoneId.of("Europe/Paris"));
+    assertThat(capture.types().zoned().contain(orders, "any")).isTrue();
+    assertThat(capture.recopies().get("shop.orders@2")).accepts(orders);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          database.hostname      | jdbc:mysql://u:hunter2@db:3306/shop | a bare host name
+          topic.prefix           | my shop                    | letters, digits
+          table.include.list     | *.orders                   | regular expressions
+          column.exclude.list    | shop.(                     | column.exclude.list
+          table.exclude.list     | shop.x                     | table.include.list
+          database.ssl.mode      | yes                        | database.ssl.mode
+          type.timestamptz.zone  | Paris                      | a zone such as
+          type.timestamptz.columns | .*                       | type.timestamptz.zone
+          column.mask.with.5.chars | shop.orders.card         | not supported
+          value.converter        | org.apache.kafka.connect.json.JsonConverter | ByteArrayConverter
+          """)
+  void aBadSettingIsRefusedWithItsCause(String key, String value, String cause) {
+    String errors =
+        new MySqlSourceConnector()
+            .validate(settings(Map.of(key, value))).configValues().stream()
+                .flatMap(setting -> setting.errorMessages().stream())
+                .collect(Collectors.joining("\n"));
+
+    assertThat(errors).contains(cause).doesNotContain("hunter2", "Cannot reach");
+  }
+
+  private static Map<String, String> settings(Map<String, String> overrides) {
+    Map<String, String> settings =
+        new HashMap<>(
+            Map.of(
+                "topic.prefix",
+                "p",
+                "database.hostname",
+                "127.0.0.1",
+                "database.user",
+                "u",
+                "table.include.list",
+                "shop.*",
+                "schema.history.internal.kafka.bootstrap.servers",
+                "127.0.0.1:9092"));
+    settings.putAll(overrides);
+    return settings;
+  }
+}

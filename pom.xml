@@ -19,6 +19,10 @@
     <module>change-format</module>
     <module>mysql-source</module>
     <module>iceberg-horizon-sink</module>
+    <module>sandbox/kafka</module>
+    <module>sandbox</module>
+    <module>benchmarks</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
@@ -104,6 +108,23 @@
               </manifest>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.9.0</version>
+          <executions>
+            <execution>
+              <id>classpath-file</id>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath.txt</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>

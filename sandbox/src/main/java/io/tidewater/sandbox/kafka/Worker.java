@@ -1,0 +1,99 @@
+package io.tidewater.sandbox.kafka;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.tidewater.sandbox.process.ChildProcess;
+import io.tidewater.sandbox.process.Loopback;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A distributed Kafka Connect worker in its own JVM, which can be killed and started again. */
+public final class Worker implements AutoCloseable {
+  // The sandbox gives S3 clients all they need; they must never look for it on the network.
+  private static final Map<String, String> ENVIRONMENT =
+      Map.of("AWS_EC2_METADATA_DISABLED", "true");
+
+  private final List<String> command;
+  private final Path temporary;
+  private final Path log;
+  private final ConnectClient client;
+  private ChildProcess process;
+
+  /** Starts the worker, without waiting for it. */
+  public Worker(KafkaJvm jvm, String broker, Path plugins, Path temporary, Path log)
+      throws IOException {
+    String url = "http://" + Loopback.HOST + ":" + Loopback.freePort();
+    String config =
+        jvm.configFile(
+            "worker.properties",
+            Map.of(
+                "bootstrap.servers", broker, "listeners", url, "plugin.path", plugins.toString()));
+    // The zone has daylight saving and is not MySQL's, so that code which mixes them shows itself.
+    List<String> options =
+        new ArrayList<>(
+            List.of(
+                "-Xmx2g",
+                "-XX:+UseParallelGC",
+                "-Duser.timezone=America/New_York",
+                "-Djava.io.tmpdir=" + temporary));
+    Splitter.onPattern("\\s+")
+        .omitEmptyStrings()
+        .split(Strings.nullToEmpty(System.getenv("TIDEWATER_WORKER_OPTS")))
+        .forEach(options::add);
+    this.command = jvm.command(options, "org.apache.kafka.connect.cli.ConnectDistributed", config);
+    this.temporary = Files.createDirectories(temporary);
+    this.log = log;
+    this.client = new ConnectClient(url);
+    this.process = launch();
+  }
+
+  private ChildProcess launch() {
+    return ChildProcess.start("The Connect worker", command, ENVIRONMENT, log);
+  }
+
+  public void awaitReady() {
+    process.awaitReady(client::isHealthy);
+  }
+
+  public ConnectClient client() {
+    return client;
+  }
+
+  /** The CPU time used since the last start. */
+  public Duration cpuTime() {
+    return process.cpuTime();
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  /** Sends SIGKILL and waits for the end. */
+  public void kill() {
+    process.close();
+  }
+
+  /** Empties the temporary folder of a killed worker, where the plugins keep their local state. */
+  public void wipeDisk() throws IOException {
+    MoreFiles.deleteDirectoryContents(temporary, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+
+  /** Starts a new JVM on the same port, killing the old one if need be, and waits for it. */
+  public void start() {
+    kill();
+    process = launch();
+    awaitReady();
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+}

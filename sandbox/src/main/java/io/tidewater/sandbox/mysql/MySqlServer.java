@@ -1,0 +1,132 @@
+package io.tidewater.sandbox.mysql;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.tidewater.sandbox.process.Loopback;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A new MySQL server with an administrator, and a user who may only read and replicate. */
+public final class MySqlServer implements AutoCloseable {
+  public static final String ADMIN = "root";
+  public static final String REPLICATION_USER = "tidewater";
+
+  // Half an hour off and with daylight saving, so that code which assumes UTC shows itself.
+  private static final ZoneId ZONE = ZoneId.of("Australia/Adelaide");
+
+  private final int port;
+  private final Mysqld mysqld;
+  private final String replicationPassword = UUID.randomUUID().toString();
+
+  private MySqlServer(int port, Mysqld mysqld) {
+    this.port = port;
+    this.mysqld = mysqld;
+  }
+
+  /** Starts a server of that version, by the first means that this machine has. */
+  public static MySqlServer start(String version, boolean gtids, Path data, Path log)
+      throws IOException {
+    int port = Loopback.freePort();
+    Optional<Path> program = LocalMysqld.find(version);
+    checkState(
+        program.isPresent() || ContainerMysqld.isAvailable(),
+        "Cannot start MySQL %s: install micromamba or conda, or put the mysqld of MySQL %s (not"
+            + " MariaDB) on PATH, or start Docker",
+        version,
+        version);
+    MySqlServer server =
+        new MySqlServer(
+            port,
+            program.isPresent()
+                ? new LocalMysqld(program.get(), port, settings(gtids), data, log)
+                : new ContainerMysqld(version, port, settings(gtids)));
+    try {
+      server.mysqld.start(server::answers);
+      server.setUp();
+      return server;
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  private static List<String> settings(boolean gtids) {
+    String gtidMode = gtids ? "ON" : "OFF";
+    return List.of(
+        "--mysqlx=OFF",
+        "--secure-file-priv=NULL",
+        "--gtid-mode=" + gtidMode,
+        "--enforce-gtid-consistency=" + gtidMode,
+        // The stock default, which conda-forge's build replaces with utf8mb3.
+        "--character-set-server=utf8mb4",
+        "--collation-server=utf8mb4_0900_ai_ci",
+        "--max-allowed-packet=1G",
+        "--max-connections=1000",
+        "--innodb-buffer-pool-size=1G",
+        "--loose-innodb-redo-log-capacity=512M",
+        "--innodb-flush-log-at-trx-commit=2",
+        "--sync-binlog=0");
+  }
+
+  private void setUp() {
+    try (Session session = session()) {
+      session.execute(NamedZone.asDefault(ZONE));
+      session.execute(
+          "CREATE USER %s IDENTIFIED BY '%s'".formatted(REPLICATION_USER, replicationPassword));
+      session.execute(
+          "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + REPLICATION_USER);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public String replicationPassword() {
+    return replicationPassword;
+  }
+
+  /** A new connection as the administrator, which takes several statements at a time. */
+  public Connection connect() throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:mysql://%s:%s/?sslMode=DISABLED&allowMultiQueries=true&jdbcCompliantTruncation=false&maxAllowedPacket=1073741824"
+            .formatted(Loopback.HOST, port),
+        ADMIN,
+        "");
+  }
+
+  /** A new session as the administrator. */
+  public Session session() {
+    try {
+      return new Session(connect());
+    } catch (SQLException e) {
+      throw new SqlFailure("connecting", e);
+    }
+  }
+
+  /** Shuts the server down and starts it again. Open sessions break. */
+  public void restart() {
+    mysqld.stop();
+    mysqld.start(this::answers);
+  }
+
+  private boolean answers() {
+    try (Connection connection = connect()) {
+      return connection.isValid(0);
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    mysqld.close();
+  }
+}

@@ -1,0 +1,15 @@
+package io.tidewater.sandbox.mysql;
+
+import java.util.function.BooleanSupplier;
+
+/** A way to run the server. Its data and port stay the same from one start to the next. */
+interface Mysqld extends AutoCloseable {
+  /** Starts the server and waits until {@code ready} holds. */
+  void start(BooleanSupplier ready);
+
+  /** Shuts the server down cleanly. */
+  void stop();
+
+  @Override
+  void close();
+}

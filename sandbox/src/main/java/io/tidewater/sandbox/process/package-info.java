@@ -1,0 +1,5 @@
+/** Finding, installing, starting and waiting for other programs. */
+@NullMarked
+package io.tidewater.sandbox.process;
+
+import org.jspecify.annotations.NullMarked;

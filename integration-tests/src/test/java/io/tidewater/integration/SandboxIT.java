@@ -36,6 +36,8 @@ class SandboxIT {
   }
 
   private static String localTime(Session mysql, String utc) {
-    return mysql.strings("SELECT DATE_FORMAT(CONVERT_TZ(?, '+00:00', @@time_zone), '%H:%i')", utc).get(0);
+    return mysql
+        .strings("SELECT DATE_FORMAT(CONVERT_TZ(?, '+00:00', @@time_zone), '%H:%i')", utc)
+        .get(0);
   }
 }

@@ -28,12 +28,13 @@ final class Alterations {
           + " PARTITION "
           + dice.pick(table.partitions());
     }
-    return "ALTER TABLE "
-        + table.name()
-        + " "
-        + dice.some(table.writable(), dice.oneIn(2) ? 1 : 3).stream()
+    String clauses =
+        dice.some(table.writable(), dice.oneIn(2) ? 1 : 3).stream()
             .map(column -> dice.oneIn(3) ? rewriting(table, column) : inPlace(table, column))
             .collect(joining(", "));
+    // MySQL 9.6.0 can crash when it adds a unique key and another index in place.
+    boolean copy = clauses.contains("ADD UNIQUE") || dice.oneIn(10);
+    return "ALTER TABLE " + table.name() + " " + clauses + (copy ? ", ALGORITHM = COPY" : "");
   }
 
   private String inPlace(LiveTable table, LiveColumn column) {

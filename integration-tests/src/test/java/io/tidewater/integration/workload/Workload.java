@@ -42,8 +42,6 @@ public final class Workload {
 
   public void run() {
     script.require("SET sql_mode = 'ALLOW_INVALID_DATES'");
-    // MySQL 9.6.0 can crash in a helper thread when one ALTER builds two indexes.
-    script.require("SET innodb_ddl_threads = 1");
     for (int wanted = dice.between(2, 4); tables.size() < wanted; ) {
       create(names.table());
     }

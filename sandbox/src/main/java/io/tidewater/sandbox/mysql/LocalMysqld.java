@@ -25,8 +25,10 @@ final class LocalMysqld implements Mysqld {
 
   /** Makes an empty data directory, whose root user has no password. */
   LocalMysqld(Path program, int port, List<String> settings, Path data, Path log) {
+    // Not --no-defaults, which would also skip what SET PERSIST has stored.
     List<String> base =
-        new ArrayList<>(List.of(program.toString(), "--no-defaults", "--datadir=" + data));
+        new ArrayList<>(
+            List.of(program.toString(), "--defaults-file=/dev/null", "--datadir=" + data));
     if (System.getProperty("user.name").equals("root")) {
       base.add("--user=root");
     }

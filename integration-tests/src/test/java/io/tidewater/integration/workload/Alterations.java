@@ -32,9 +32,20 @@ final class Alterations {
         dice.some(table.writable(), dice.oneIn(2) ? 1 : 3).stream()
             .map(column -> dice.oneIn(3) ? rewriting(table, column) : inPlace(table, column))
             .collect(joining(", "));
-    // MySQL 9.6.0 can crash when it adds a unique key and another index in place.
-    boolean copy = clauses.contains("ADD UNIQUE") || dice.oneIn(10);
-    return "ALTER TABLE " + table.name() + " " + clauses + (copy ? ", ALGORITHM = COPY" : "");
+    return "ALTER TABLE "
+        + table.name()
+        + " "
+        + clauses
+        + (dice.oneIn(10) ? ", ALGORITHM = COPY" : "");
+  }
+
+  /**
+   * Whether the statement can crash the server unless it copies the table. MySQL 9.6.0 crashes when
+   * it adds a unique key and another index in place. After an instant swap of two column names,
+   * 8.4.2 and 9.6.0 can corrupt the table.
+   */
+  static boolean needsTableCopy(String statement) {
+    return statement.matches(".*(ADD UNIQUE|RENAME COLUMN.*RENAME COLUMN).*");
   }
 
   private String inPlace(LiveTable table, LiveColumn column) {

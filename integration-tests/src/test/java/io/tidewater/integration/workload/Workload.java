@@ -69,7 +69,7 @@ public final class Workload {
     }
     LiveTable table = dice.pick(tables);
     switch (dice.between(0, 19)) {
-      case 0, 1, 2, 3 -> ddl(alterations.any(table));
+      case 0, 1, 2, 3 -> alter(table);
       case 4, 5 -> replace(table);
       case 6, 7, 8 -> transaction();
       case 9, 10 -> withSessionSwitch(table);
@@ -77,6 +77,13 @@ public final class Workload {
       case 12 -> script.require("SET time_zone = " + dice.pick("DEFAULT", "'+00:00'", "'-11:30'"));
       default -> script.attempt(rows.any(table));
     }
+  }
+
+  private void alter(LiveTable table) {
+    String statement = alterations.any(table);
+    // A setting, not a clause, so that the source still sees the plain statement.
+    script.require("SET old_alter_table = " + Alterations.needsTableCopy(statement));
+    ddl(statement);
   }
 
   private void changeRows() {

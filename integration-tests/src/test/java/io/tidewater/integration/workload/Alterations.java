@@ -40,12 +40,12 @@ final class Alterations {
   }
 
   /**
-   * Whether the statement can crash the server unless it copies the table. MySQL 9.6.0 crashes when
-   * it adds a unique key and another index in place. After an instant swap of two column names,
-   * 8.4.2 and 9.6.0 can corrupt the table.
+   * Whether InnoDB cannot be trusted to run the statement in place. Several clauses at once, such
+   * as a swap of two column names, have crashed MySQL 8.0.33 and 8.4.2. A new unique key has
+   * crashed 9.6.0.
    */
   static boolean needsTableCopy(String statement) {
-    return statement.matches(".*(ADD UNIQUE|RENAME COLUMN.*RENAME COLUMN).*");
+    return statement.matches(".*(, [A-Z]|ADD UNIQUE).*");
   }
 
   private String inPlace(LiveTable table, LiveColumn column) {
@@ -106,7 +106,12 @@ final class Alterations {
                   "TEXT",
                   "VARBINARY(9)");
       case 2 -> "MODIFY " + name + " " + alike(column);
-      case 3 -> "CONVERT TO CHARACTER SET " + types.charset();
+      // MySQL keeps the bytes of ENUM and SET labels, which may be no text in the new character
+      // set.
+      case 3 ->
+          table.columns().stream().anyMatch(each -> each.type().matches("enum|set"))
+              ? "FORCE"
+              : "CONVERT TO CHARACTER SET " + types.charset();
       case 4 -> dropKey + "ADD " + names.column() + " INT AUTO_INCREMENT PRIMARY KEY FIRST";
       case 5 ->
           column.indexable()

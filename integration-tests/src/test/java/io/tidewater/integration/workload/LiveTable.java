@@ -6,6 +6,7 @@ import io.tidewater.sandbox.mysql.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,13 +53,25 @@ record LiveTable(
   List<LiveColumn> primaryKey() {
     return keyParts.stream()
         .filter(part -> part.key().equals(PRIMARY))
-        .flatMap(part -> columns.stream().filter(column -> column.name().equals(part.column())))
+        .flatMap(this::column)
         .toList();
   }
 
   /** The parts of the table's foreign key; the generator gives a table at most one. */
   List<KeyPart> foreignKey() {
     return keyParts.stream().filter(part -> part.parent() != null).toList();
+  }
+
+  /** The column by which a row points at another of this table, if there is one. */
+  List<LiveColumn> selfReference() {
+    return foreignKey().stream()
+        .filter(part -> name.equals(part.parent()))
+        .flatMap(this::column)
+        .toList();
+  }
+
+  private Stream<LiveColumn> column(KeyPart part) {
+    return columns.stream().filter(column -> column.name().equals(part.column()));
   }
 
   List<String> uniqueKeys() {

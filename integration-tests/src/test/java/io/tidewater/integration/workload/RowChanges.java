@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Random INSERT, REPLACE, UPDATE and DELETE statements. */
 final class RowChanges {
@@ -32,7 +33,18 @@ final class RowChanges {
     };
   }
 
-  String insert(LiveTable table, int mostRows) {
+  /**
+   * Statements that give a new table its rows. An INSERT cannot look up parents in its own table.
+   */
+  List<String> fill(LiveTable table) {
+    int links = table.selfReference().isEmpty() ? 0 : 4;
+    return Stream.concat(
+            Stream.of(insert(table, 16)),
+            Stream.generate(() -> update(table, table.selfReference())).limit(links))
+        .toList();
+  }
+
+  private String insert(LiveTable table, int mostRows) {
     return "INSERT IGNORE" + rows(table, mostRows);
   }
 
@@ -68,7 +80,11 @@ final class RowChanges {
           int parentRow = dice.between(0, 5);
           String cells =
               table.writable().stream()
-                  .map(column -> value(table, column, parentRow))
+                  .map(
+                      column ->
+                          table.selfReference().contains(column)
+                              ? "NULL"
+                              : value(table, column, parentRow))
                   .collect(joining(", ", "(", ")"));
           // Twins matter to a table with no key.
           return dice.oneIn(8) ? cells + ", " + cells : cells;

@@ -199,7 +199,7 @@ public final class Workload {
     if (!dice.oneIn(8)) {
       tables.stream()
           .filter(table -> table.name().equals(name))
-          .forEach(table -> script.attempt(rows.insert(table, 16)));
+          .forEach(table -> rows.fill(table).forEach(script::attempt));
     }
   }
 

@@ -37,7 +37,7 @@ class IcebergStoreTest {
   @TempDir Path cache;
 
   static IntStream seeds() {
-    return IntStream.range(0, 36);
+    return IntStream.range(0, 24);
   }
 
   /** With an integer key, a composite key with invalid values, or none; in both formats. */

@@ -59,7 +59,7 @@ record MappedColumn(String name, String icebergType, String select, Parser parse
       String name, String type, boolean unsigned, int precision, int scale) {
     String column = Session.quote(name);
     String number = column + " + 0";
-    // MySQL prints a FLOAT with six digits only, and any DOUBLE exactly.
+    // MySQL prints a FLOAT with six digits only, and a DOUBLE exactly unless CONVERT cuts it.
     String exact = "CAST(" + column + " AS DOUBLE)";
     MappedColumn asInt = printed(name, "int", number, Integer::valueOf);
     MappedColumn asLong = printed(name, "long", number, Long::valueOf);
@@ -79,8 +79,8 @@ record MappedColumn(String name, String icebergType, String select, Parser parse
           precision > WIDEST_DECIMAL
               ? asText
               : printed(name, "decimal(" + precision + ", " + scale + ")", column, BigDecimal::new);
-      case "float" -> printed(name, "float", exact, text -> (float) Double.parseDouble(text));
-      case "double" -> printed(name, "double", exact, Double::valueOf);
+      case "float" -> new MappedColumn(name, "float", exact, bytes -> (float) parseDouble(bytes));
+      case "double" -> new MappedColumn(name, "double", exact, MappedColumn::parseDouble);
       case "date" ->
           printed(
               name,
@@ -130,6 +130,10 @@ record MappedColumn(String name, String icebergType, String select, Parser parse
         icebergType,
         "CONVERT(" + expression + " USING utf8mb4)",
         bytes -> parse.apply(new String(bytes, UTF_8)));
+  }
+
+  private static double parseDouble(byte[] printed) {
+    return Double.parseDouble(new String(printed, UTF_8));
   }
 
   // Year 0 counts as invalid: MySQL's has no leap day, and readers such as Python's refuse it.

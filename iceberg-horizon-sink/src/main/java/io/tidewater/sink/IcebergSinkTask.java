@@ -94,6 +94,8 @@ public final class IcebergSinkTask extends SinkTask {
 
   @Override
   public void open(Collection<TopicPartition> partitions) {
+    // Connect remembers a pause from when this task last had the topic.
+    context.resume(partitions.toArray(TopicPartition[]::new));
     context.timeout(POLL_MILLIS);
   }
 

@@ -189,6 +189,12 @@ public final class IcebergStore implements TableStore {
         throw new Rewind("someone else has changed the schema of its Iceberg table");
       }
       Layout layout = pending.layout();
+      // A catalog learns of a field id only from a schema, and would otherwise give it out again.
+      Schema newest = pending.withNewestField().schema();
+      if (newest.highestFieldId()
+          > Math.max(base.lastColumnId(), layout.schema().highestFieldId())) {
+        builder.addSchema(newest);
+      }
       if (pending.setsSchema() && !layout.schema().sameSchema(base.schema())) {
         builder.setCurrentSchema(
             layout.schema(), Math.max(layout.lastFieldId(), base.lastColumnId()));

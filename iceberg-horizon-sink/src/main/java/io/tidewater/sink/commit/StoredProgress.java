@@ -1,29 +1,32 @@
 package io.tidewater.sink.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import io.tidewater.format.Json;
+import io.tidewater.format.Mark;
+import io.tidewater.format.Position;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.stream.Progress;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Where a table keeps its progress: in the snapshot's summary, and in a property. */
 final class StoredProgress {
   static final String KEY = "tidewater.progress";
 
+  // Of no topic, so that a writer takes the rows for someone else's and asks for a copy.
+  private static final String UNKNOWN =
+      Json.write(
+          new Progress(
+              Progress.VERSION, "", 0, "", Mark.NONE, new Position(), "", Progress.Phase.LIVE, ""));
+
   private StoredProgress() {}
 
-  /**
-   * The summary comes first, because it follows a rollback. The property outlives the snapshots
-   * that others add and expire.
-   */
   static @Nullable Progress read(TableName table, TableMetadata metadata) {
-    Snapshot snapshot = metadata.currentSnapshot();
-    String json =
-        snapshot == null || snapshot.summary() == null ? null : snapshot.summary().get(KEY);
-    json = json != null ? json : metadata.properties().get(KEY);
+    String json = find(metadata);
     if (json == null) {
       return null;
     }
@@ -32,5 +35,34 @@ final class StoredProgress {
           table, "its progress was stored by a newer Tidewater", "Upgrade the sink");
     }
     return Json.read(json, Progress.class);
+  }
+
+  /**
+   * The property outlives the snapshots that others add and expire, but does not follow a rollback.
+   * So it counts unless the history proves that its own snapshot was undone.
+   */
+  private static @Nullable String find(TableMetadata metadata) {
+    Snapshot current = metadata.currentSnapshot();
+    String property = metadata.properties().get(KEY);
+    if (current == null || summary(current) != null || property == null) {
+      return current == null || summary(current) == null ? property : summary(current);
+    }
+    Snapshot own =
+        Iterables.find(metadata.snapshots(), snapshot -> property.equals(summary(snapshot)), null);
+    boolean undone = false;
+    for (Snapshot ancestor : SnapshotUtil.ancestorsOf(current.snapshotId(), metadata::snapshot)) {
+      if (own == null || ancestor.snapshotId() == own.snapshotId()) {
+        return property;
+      }
+      undone |= ancestor.sequenceNumber() < own.sequenceNumber();
+      if (undone && summary(ancestor) != null) {
+        return summary(ancestor);
+      }
+    }
+    return undone ? UNKNOWN : property;
+  }
+
+  private static @Nullable String summary(Snapshot snapshot) {
+    return snapshot.summary() == null ? null : snapshot.summary().get(KEY);
   }
 }

@@ -32,6 +32,7 @@ public final class PendingChanges implements AutoCloseable {
   private @Nullable Cascades openCascades;
   private int cascades;
   private boolean altered;
+  private Layout newestField;
 
   /**
    * Starts with no changes.
@@ -47,6 +48,7 @@ public final class PendingChanges implements AutoCloseable {
       LiveFiles live) {
     this.layout = layout;
     this.committedLayout = layout;
+    this.newestField = layout;
     this.replacesAll = replacesAll;
     this.exactCopy = exactCopy;
     this.keyed = layout.shape().keyed();
@@ -66,6 +68,11 @@ public final class PendingChanges implements AutoCloseable {
   /** Whether the layout is to become the table's schema, as opposed to having been found there. */
   public boolean setsSchema() {
     return replacesAll || altered;
+  }
+
+  /** A layout that has the highest field id in the data files, though it may be dropped again. */
+  public Layout withNewestField() {
+    return newestField;
   }
 
   /** Takes a change of rows, made at a time in MySQL. */
@@ -103,6 +110,7 @@ public final class PendingChanges implements AutoCloseable {
     if (reshape.mayTouchRows()) {
       edits.add(reshape);
     }
+    newestField = next.lastFieldId() > layout.lastFieldId() ? next : newestField;
     layout = next;
     altered = true;
     openCascades = null;

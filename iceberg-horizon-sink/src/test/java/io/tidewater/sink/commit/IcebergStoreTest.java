@@ -139,6 +139,28 @@ class IcebergStoreTest {
   }
 
   @Test
+  void theIdOfAColumnThatCameAndWentInOneCommitIsNotUsedAgain() {
+    TestTable table = new TestTable(cache, 2);
+    TableShape narrow = new TableShape(List.of(ID), List.of(1), "");
+    TableShape passing = new TableShape(List.of(ID, PARENT), List.of(1), "");
+    try (IcebergStore store = table.store(Long.MAX_VALUE)) {
+      store.load();
+      store.replace(narrow, false);
+      store.apply(passing, List.of(new Change.Alter(narrow, new Object[2])));
+      store.apply(passing, List.of(new Change.Insert(new Object[] {1, 5})));
+      store.apply(narrow, List.of(new Change.Alter(passing, new Object[1])));
+      store.commit(progress(1));
+      store.landed();
+      store.load();
+      store.apply(
+          new TableShape(List.of(ID, new Column(9, "later", ID.type(), "")), List.of(1), ""),
+          List.of(new Change.Alter(narrow, new Object[2])));
+      store.commit(progress(2));
+    }
+    assertThat(table.rows()).containsExactly("[1, null]");
+  }
+
+  @Test
   void addedColumnsGiveWayToTheSourcesOwn() {
     TestTable table = new TestTable(cache, 2);
     try (IcebergStore store = table.store(Long.MAX_VALUE)) {

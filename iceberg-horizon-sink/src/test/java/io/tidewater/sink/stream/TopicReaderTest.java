@@ -27,6 +27,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the sink does when the topic or the table is not as it left them. */
 class TopicReaderTest {
@@ -110,11 +112,31 @@ class TopicReaderTest {
   }
 
   @Test
-  void aRolledBackTableIsBroughtForwardFromKafka() {
+  void aReminderShowsRecordsThatExpiredAndOtherwiseCommitsNothing() {
+    long snapshot = table.load().currentSnapshot().snapshotId();
+    remind();
+    read();
+    assertThat(table.load().currentSnapshot().snapshotId()).isEqualTo(snapshot);
+
+    sequence++;
+    remind();
+    assertThatThrownBy(this::read).hasMessageContaining("records are missing");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, false", "true, false", "false, true"})
+  void aRolledBackTableIsBroughtForwardFromKafka(
+      boolean toOthersSnapshot, boolean othersCommitAfter) {
+    if (toOthersSnapshot) {
+      table.load().newAppend().commit();
+    }
     long before = table.load().currentSnapshot().snapshotId();
     insert(2);
     read();
     table.load().manageSnapshots().rollbackTo(before).commit();
+    if (othersCommitAfter) {
+      table.load().newAppend().commit();
+    }
     insert(3);
     read();
 
@@ -165,6 +187,17 @@ class TopicReaderTest {
 
     assertThatThrownBy(this::read).hasMessageContaining("the Iceberg table was dropped");
     assertThat(table.catalog().tableExists(TestTable.IDENTIFIER)).isFalse();
+  }
+
+  private void remind() {
+    Mark last = new Mark(1, sequence);
+    Envelope envelope =
+        new Envelope("stream", TestTable.NAME, last, last, "g" + generation, true, true, null);
+    topic.addAll(
+        BatchWriter.write(
+            new ChangeBuffer(new ChangeCodec(TableShape.EMPTY)),
+            new Position(),
+            (index, end) -> envelope));
   }
 
   private void loseProgress() {

@@ -36,6 +36,10 @@
           <groupId>io.debezium</groupId>
           <artifactId>debezium-connect-plugins</artifactId>
         </exclusion>
+      <exclusion>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
   </dependencies>

@@ -56,6 +56,10 @@ public final class MySqlSourceTask extends SourceTask {
         run = SourceRun.start(settings, offset == null ? null : Checkpoint.fromOffset(offset));
         runStarted = Instant.now();
       }
+      // A fault that always cuts the same long copy short must count as one that goes on.
+      if (run.isSteady() && Instant.now().isAfter(runStarted.plus(RECOVERED_AFTER))) {
+        failingSince = null;
+      }
       return run.poll(POLL).stream()
           .map(
               record ->
@@ -75,7 +79,7 @@ public final class MySqlSourceTask extends SourceTask {
 
   private void retryOrFail(SourceConfig settings, RuntimeException fault) {
     Instant now = Instant.now();
-    if (failingSince == null || (run != null && now.isAfter(runStarted.plus(RECOVERED_AFTER)))) {
+    if (failingSince == null) {
       failingSince = now;
     }
     stop();

@@ -136,6 +136,10 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
         : new IllegalStateException(cause.getMessage(), cause);
   }
 
+  boolean isSteady() {
+    return replicator.isSteady();
+  }
+
   @Override
   public byte @Nullable [] read(InputStream in) throws IOException {
     return BinlogDecoder.readEvent(in);

@@ -2,6 +2,7 @@ package io.tidewater.source.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.tidewater.format.Change;
 import io.tidewater.format.CopyStart;
 import io.tidewater.format.ReplicationException;
@@ -78,7 +79,7 @@ final class CapturedTable {
       table.need = Need.now("the settings for its columns have changed");
     } else {
       table.need = null;
-      table.generation = Generation.resume(surroundings, definition, streaming.cursor());
+      table.generation = Generation.resume(surroundings, definition, streaming);
       table.auditAt = Instant.MIN;
     }
     return table;
@@ -100,6 +101,16 @@ final class CapturedTable {
         && !generation.isCopying()
         && audit == null
         && auditAt.equals(Instant.MAX);
+  }
+
+  boolean needsOnePiece() {
+    return generation != null ? generation.isExact() : need != null && need.exact();
+  }
+
+  void remind() {
+    if (generation != null && need == null) {
+      stream.remind();
+    }
   }
 
   void request() {
@@ -126,8 +137,10 @@ final class CapturedTable {
     try {
       if (statement instanceof Statement.Truncate truncate && truncate.table().equals(name)) {
         current.truncate(transaction);
-      } else if (statement instanceof Statement.Alter alter && watched.contains(alter.table())) {
-        current.alter(transaction, alter);
+      } else if (statement instanceof Statement.Alter alter
+          && !Collections.disjoint(watched, alter.tables())) {
+        Sets.intersection(watched, alter.tables())
+            .forEach(table -> current.alter(transaction, table, alter));
         auditAt = Instant.MIN;
       } else if (statement instanceof Statement.CreateIfAbsent create
           && watched.contains(create.table())
@@ -288,12 +301,20 @@ final class CapturedTable {
       repairing = true;
       need = Need.now(reason);
     } else if (served.tries() < MAX_TRIES) {
-      restart(new Need(served.reason(), Instant.MIN, true, served.tries() + 1));
+      // A try holds the stream up, so it gets at most half the time.
+      Instant now = surroundings.clock().instant();
+      restart(
+          new Need(
+              served.reason(),
+              now.plus(Duration.between(copyStarted, now)),
+              true,
+              served.tries() + 1));
     } else {
       throw new ReplicationException(
           name,
           "it never stood still for a copy to start; the last try failed because " + reason,
-          "Give it a primary key, or grant LOCK TABLES so that it can be locked for a moment");
+          "Give it a primary key, turn GTIDs on, or grant LOCK TABLES so that it can be locked for"
+              + " a moment");
     }
   }
 

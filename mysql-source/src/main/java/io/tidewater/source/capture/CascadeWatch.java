@@ -202,8 +202,11 @@ final class CascadeWatch {
     return table.keyed()
         && (deletes
             || (!overlap(table, table.key().columns(), key.columns())
-                && table.columns().stream()
-                    .noneMatch(column -> column.role() == ColumnDef.Role.GENERATED)));
+                && key.columns().stream()
+                    .noneMatch(
+                        column ->
+                            table.columns().get(table.indexOf(column)).role()
+                                == ColumnDef.Role.INPUT)));
   }
 
   private static boolean overlap(TableDef table, List<String> some, List<String> others) {

@@ -2,6 +2,8 @@ package io.tidewater.source.capture;
 
 import io.tidewater.format.Change;
 import io.tidewater.format.CopyStart;
+import io.tidewater.format.Invalid;
+import io.tidewater.format.TableName;
 import io.tidewater.source.binlog.RowEvent;
 import io.tidewater.source.copy.ChunkedCopy;
 import io.tidewater.source.copy.Database;
@@ -31,6 +33,8 @@ final class Generation {
   private @Nullable ExactCopy exact;
   private Change.@Nullable Begin cascading;
   private int cascades;
+  // Whether any row may have a date that is invalid and not all zeroes.
+  private boolean oddDates;
 
   private Generation(Surroundings surroundings, Definition definition, long settledAt) {
     this.surroundings = surroundings;
@@ -39,11 +43,13 @@ final class Generation {
     this.settledAt = settledAt;
   }
 
-  /** Goes on where a checkpoint was taken. The cursor is null if the copy had ended. */
+  /** Goes on where a checkpoint was taken. */
   static Generation resume(
-      Surroundings surroundings, Definition definition, @Nullable List<String> cursor) {
+      Surroundings surroundings, Definition definition, Checkpoint.Streaming state) {
+    List<String> cursor = state.cursor();
     Generation generation = new Generation(surroundings, definition, 0);
     generation.chunks = cursor == null ? null : new ChunkedCopy(surroundings.copiers(), cursor);
+    generation.oddDates = state.oddDates();
     generation.stream.resume(definition.mapping().shape());
     return generation;
   }
@@ -104,7 +110,7 @@ final class Generation {
   }
 
   /** Follows a change to the table or to an ancestor, or throws {@link Unsure}. */
-  void alter(Change.Begin transaction, Statement.Alter alter) {
+  void alter(Change.Begin transaction, TableName table, Statement.Alter alter) {
     requireResumable();
     Definition earlier = definition;
     Altered altered =
@@ -113,14 +119,18 @@ final class Generation {
             .apply(
                 earlier
                     .lineage()
-                    .find(alter.table())
+                    .find(table)
                     .orElseThrow(() -> new Unsure("is to a table that was missing")));
     Definition next =
         Definition.of(
             earlier.lineage().altered(altered.table()),
             surroundings.history(),
             surroundings.settings().types());
-    if (alter.table().equals(earlier.lineage().table().name())) {
+    if (table.equals(earlier.lineage().table().name())) {
+      if ((oddDates || earlier.mapping().hasDatesAsText())
+          && alter.session().zeroesOddDates(altered.table())) {
+        throw new Unsure("may have turned invalid dates into zeroes");
+      }
       if (!next.mapping().continues(earlier.mapping())) {
         throw new Unsure("changes how a column is stored in Iceberg");
       }
@@ -128,6 +138,7 @@ final class Generation {
         throw new Unsure("may reorder the key during a copy");
       }
       Change.Alter change = next.alterFrom(earlier, altered.fills());
+      note(change.fill());
       if (chunks != null) {
         chunks.observe(change);
       }
@@ -141,7 +152,7 @@ final class Generation {
   /** Sends what the copy has ready, and its end once it is there. */
   void collect(long coordinate, Instant now) {
     long micros = now.toEpochMilli() * 1000;
-    Consumer<@Nullable Object[]> out = row -> stream.add(new Change.Copied(row, micros));
+    Consumer<@Nullable Object[]> out = row -> stream.add(new Change.Copied(note(row), micros));
     if (exact != null && isSettled(coordinate)) {
       exact.collect(out);
     } else if (chunks != null) {
@@ -170,7 +181,8 @@ final class Generation {
         stream.generation(),
         definition.key(),
         definition.mapping().fingerprint(),
-        chunks == null ? null : chunks.cursor());
+        chunks == null ? null : chunks.cursor(),
+        oddDates);
   }
 
   void cancel() {
@@ -204,6 +216,18 @@ final class Generation {
     if (chunks != null) {
       chunks.observe(change);
     }
+    if (change instanceof Change.Insert insert) {
+      note(insert.row());
+    } else if (change instanceof Change.Update update) {
+      note(update.after());
+    }
     stream.add(transaction, change);
+  }
+
+  private @Nullable Object[] note(@Nullable Object[] row) {
+    for (Object cell : row) {
+      oddDates |= cell instanceof Invalid invalid && !invalid.text().startsWith("0000-00-00");
+    }
+    return row;
   }
 }

@@ -30,6 +30,7 @@ public final class Replicator implements BinlogListener, AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(10);
   private static final Duration LINGER = Duration.ofMillis(200);
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration REMINDER_INTERVAL = Duration.ofMinutes(10);
   private static final long NEAR_BYTES = 16 << 20;
   private static final int QUESTIONS_A_TICK = 8;
 
@@ -48,7 +49,9 @@ public final class Replicator implements BinlogListener, AutoCloseable {
   private long coordinate;
   private long head;
   private boolean relist;
+  private volatile boolean steady;
   private @Nullable Checkpoint checkpointed;
+  private Instant nextReminder = Instant.MIN;
   private Instant nextTick = Instant.MIN;
   private Instant nextHead = Instant.MIN;
   private Instant nextFlush = Instant.MIN;
@@ -156,6 +159,11 @@ public final class Replicator implements BinlogListener, AutoCloseable {
       askDatabase(now);
       startChunks(now);
     }
+    if (!now.isBefore(nextReminder)) {
+      nextReminder = now.plus(REMINDER_INTERVAL);
+      routes.all().forEach(CapturedTable::remind);
+    }
+    steady = busy.stream().noneMatch(CapturedTable::needsOnePiece);
     if (!now.isBefore(nextCheckpoint)) {
       nextCheckpoint = now.plus(CHECKPOINT_INTERVAL);
       checkpoint();
@@ -163,6 +171,11 @@ public final class Replicator implements BinlogListener, AutoCloseable {
       nextFlush = now.plus(LINGER);
       outbox.flush();
     }
+  }
+
+  /** Whether a new run would lose no work. Any thread may ask. */
+  public boolean isSteady() {
+    return steady;
   }
 
   /** Further behind, a window would stay open for long and a definition be far in the future. */

@@ -52,17 +52,7 @@ final class AlterTable {
   }
 
   static Altered apply(TableDef table, Tokens sql) {
-    Session session = sql.session();
-    boolean zeroesOddDates =
-        !session.hasMode(Session.STRICT) && session.hasMode(Session.NO_ZERO_DATES);
-    Unsure.unless(
-        !zeroesOddDates
-            || table.columns().stream()
-                .noneMatch(
-                    column ->
-                        column.type().kind() == ColumnType.Kind.DATE
-                            || column.type().kind() == ColumnType.Kind.DATETIME),
-        "may have zeroed invalid dates");
+
     AlterTable alter = new AlterTable(table, sql);
     while (!sql.atEnd()) {
       alter.readClause();
@@ -178,10 +168,12 @@ final class AlterTable {
         "STATS_SAMPLE_PAGES",
         "TABLESPACE")) {
       sql.setting();
-    } else if (sql.takeAny("REORGANIZE", "COALESCE", "ANALYZE", "OPTIMIZE", "REBUILD")
+    } else if (sql.at("REORGANIZE", "COALESCE", "ANALYZE", "OPTIMIZE", "REBUILD")
         || sql.take("PARTITION", "BY")) {
-      while (!sql.atEnd()) {
-        sql.skip(); // These move rows between partitions, and come last.
+      // These move rows between partitions, and come last.
+      for (boolean reorganizes = sql.at("REORGANIZE"); !sql.atEnd(); sql.next()) {
+        Unsure.unless(
+            !reorganizes || !sql.at("IN"), "deletes the rows that new LIST partitions leave out");
       }
     } else {
       Unsure.unless(
@@ -251,6 +243,7 @@ final class AlterTable {
     }
     if (old != null) {
       Widening.check(table, old, column, sql.session());
+      column = old.role() == ColumnDef.Role.INPUT ? column.withRole(old.role()) : column;
       Unsure.unless(!inKey || !column.nullable(), NEW_KEY);
       keyRedefined |= inKey;
     } else {

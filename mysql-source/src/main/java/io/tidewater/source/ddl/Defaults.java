@@ -39,6 +39,9 @@ final class Defaults {
       return null;
     }
     ColumnType type = column.type();
+    // MySQL refuses such a default, or outside strict mode drops it.
+    Unsure.unless(
+        initial == null || (type.kind() != Kind.TEXT && type.kind() != Kind.BLOB), REASON);
     Token literal = initial == null ? implicit(type) : initial;
     String text = literal.text();
     boolean string = literal.kind() == SqlLexer.Kind.STRING;
@@ -69,9 +72,7 @@ final class Defaults {
       }
       case CHAR, VARCHAR, TEXT, ENUM, SET -> text(type, literal, session);
       case BINARY, VARBINARY, BLOB -> {
-        Unsure.unless(
-            string && Charsets.isAscii(text) && (type.kind() != Kind.BLOB || text.isEmpty()),
-            REASON);
+        Unsure.unless(string && Charsets.isAscii(text), REASON);
         yield Cells.binary(type, text.getBytes(US_ASCII));
       }
       case DATE, DATETIME, TIME -> {
@@ -125,7 +126,7 @@ final class Defaults {
               string
                   && (text.isEmpty()
                       || labels.stream().filter(members::contains).toList().equals(members));
-          case TEXT -> text.isEmpty();
+
           default ->
               (string || text.matches("0|-?[1-9]\\d*"))
                   && text.codePointCount(0, text.length()) <= type.length()

@@ -13,7 +13,8 @@ public sealed interface Statement {
   record Truncate(TableName table) implements Statement {}
 
   /** The function throws {@link Unsure} for a change that cannot be followed in place. */
-  record Alter(TableName table, Function<TableDef, Altered> change) implements Statement {}
+  record Alter(Set<TableName> tables, Session session, Function<TableDef, Altered> change)
+      implements Statement {}
 
   /** Leaves a table alone if there is one. */
   record CreateIfAbsent(TableName table) implements Statement {}

@@ -70,7 +70,6 @@ public final class Statements {
             "REVOKE",
             "FLUSH",
             "ANALYZE",
-            "OPTIMIZE",
             "SET",
             "SAVEPOINT",
             "RELEASE",
@@ -86,6 +85,9 @@ public final class Statements {
       return sql.session().temporaryTables()
           ? replace("it may have been truncated", table)
           : new Statement.Truncate(table);
+    }
+    if (sql.take("OPTIMIZE") && sql.takeAny("TABLE", "TABLES")) {
+      return rebuild(tableList(sql), sql);
     }
     if (sql.take("CREATE")) {
       return create(sql);
@@ -114,7 +116,7 @@ public final class Statements {
       while (!sql.take("ON")) {
         sql.skip();
       }
-      return new Statement.Alter(sql.tableName(), table -> new Altered(table, Map.of(), false));
+      return rebuild(Set.of(sql.tableName()), sql);
     }
     return sql.at("REFERENCE") ? HARMLESS : withoutRows(sql);
   }
@@ -133,7 +135,8 @@ public final class Statements {
     if (sql.take("INDEX")) {
       String index = sql.name();
       sql.expect("ON");
-      return new Statement.Alter(sql.tableName(), table -> AlterTable.dropIndex(table, index));
+      return new Statement.Alter(
+          Set.of(sql.tableName()), sql.session(), table -> AlterTable.dropIndex(table, index));
     }
     return sql.at("SPATIAL") ? HARMLESS : withoutRows(sql);
   }
@@ -151,7 +154,10 @@ public final class Statements {
       }
     }
     if (others.isEmpty() && !clauses.session().temporaryTables()) {
-      return new Statement.Alter(table, definition -> AlterTable.apply(definition, clauses.fork()));
+      return new Statement.Alter(
+          Set.of(table),
+          clauses.session(),
+          definition -> AlterTable.apply(definition, clauses.fork()));
     }
     others.add(table);
     return new Statement.Replace(others, "a table was renamed, or a partition exchanged");
@@ -165,6 +171,10 @@ public final class Statements {
     sql.takeAny("RESTRICT", "CASCADE");
     sql.expectEnd();
     return tables;
+  }
+
+  private static Statement rebuild(Set<TableName> tables, Tokens sql) {
+    return new Statement.Alter(tables, sql.session(), table -> new Altered(table, Map.of(), false));
   }
 
   private static Statement replace(String reason, TableName table) {

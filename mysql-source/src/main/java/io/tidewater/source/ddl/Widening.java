@@ -14,21 +14,26 @@ final class Widening {
         from.role() != ColumnDef.Role.GENERATED
             && (to.role() == from.role() || to.role() == ColumnDef.Role.PLAIN),
         "recomputes the column " + from.name());
+    // A new collation, sign or order of labels keeps the value, but not what is computed from it.
+    boolean computesTheSame =
+        !to.type().holdsText()
+            && (from.type().equals(to.type())
+                || (from.type().integerBits() > 0
+                    && from.type().unsigned() == to.type().unsigned()));
+    Unsure.unless(
+        from.role() != ColumnDef.Role.INPUT || computesTheSame,
+        "may change what is generated from the column " + from.name());
     // Only strict mode refuses, where MySQL would otherwise put a zero or the time for each NULL.
-    boolean refusesNulls =
-        session.hasMode(Session.STRICT)
-            && table.options().engine().equals("innodb")
-            && to.type().kind() != Kind.TIMESTAMP;
+    boolean refusesNulls = session.refusesBadValues(table) && to.type().kind() != Kind.TIMESTAMP;
     Unsure.unless(
         !from.nullable() || to.nullable() || refusesNulls,
         "may replace NULLs in the column " + from.name());
     Unsure.unless(
-        from.type().equals(to.type()) || keepsValues(table, from.type(), to.type(), session),
+        from.type().equals(to.type()) || keepsValues(from.type(), to.type(), session),
         "may change values in the column " + from.name());
   }
 
-  private static boolean keepsValues(
-      TableDef table, ColumnType from, ColumnType to, Session session) {
+  private static boolean keepsValues(ColumnType from, ColumnType to, Session session) {
     if (from.integerBits() > 0) {
       return from.unsigned() == to.unsigned()
           ? to.integerBits() >= from.integerBits()
@@ -48,11 +53,7 @@ final class Widening {
     boolean fitsLob = to.length() > 0 && longest < 1L << (8 * Math.min(to.length(), 4));
     return switch (from.kind()) {
       case DECIMAL -> longer && to.scale() == from.scale();
-      case FLOAT ->
-          to.kind() == Kind.DOUBLE
-              && to.length() == 0
-              && table.columns().stream()
-                  .noneMatch(column -> column.role() == ColumnDef.Role.GENERATED);
+      case FLOAT -> to.kind() == Kind.DOUBLE && to.length() == 0;
       case CHAR, VARCHAR ->
           longer
               || (to.kind() == Kind.VARCHAR && to.length() >= from.length())

@@ -51,9 +51,14 @@ public record Checkpoint(
    *
    * @param lineage the key of the table's definition in the journal
    * @param cursor null if the copy has ended; else the key after which it resumes, if any
+   * @param oddDates some row may have an invalid date that a rebuild of the table would change
    */
   public record Streaming(
-      String generation, String lineage, String mapping, @Nullable List<String> cursor) {}
+      String generation,
+      String lineage,
+      String mapping,
+      @Nullable List<String> cursor,
+      boolean oddDates) {}
 
   /** A Connect offset. Only its state is read back; the rest is for people. */
   public Map<String, Object> toOffset() {

@@ -52,7 +52,7 @@ public final class Resume {
               new Position(),
               List.of(),
               Map.of(),
-              List.of());
+              lastRun == null ? List.of() : lastRun.recopies());
       start = atHead(empty, epoch, servers.apply(sent), "");
     } else {
       sent = history.sent(from.stream());

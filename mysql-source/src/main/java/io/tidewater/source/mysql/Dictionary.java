@@ -24,6 +24,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
@@ -118,6 +119,15 @@ final class Dictionary {
     if (options.isEmpty()) {
       return null;
     }
+    String expressions =
+        String.join(
+            " ",
+            query(
+                "SELECT generation_expression FROM information_schema.columns"
+                    + OF_TABLE
+                    + " AND generation_expression != ''",
+                name,
+                row -> row.getString(1)));
     List<ColumnDef> columns =
         query(
             "SELECT ordinal_position, column_name, column_type, character_set_name, is_nullable,"
@@ -125,7 +135,7 @@ final class Dictionary {
                 + OF_TABLE
                 + " ORDER BY ordinal_position",
             name,
-            row -> column(name, row));
+            row -> column(name, row, expressions.toLowerCase(Locale.ROOT)));
     return new TableDef(
         name,
         columns,
@@ -148,13 +158,20 @@ final class Dictionary {
         .findFirst();
   }
 
-  private static ColumnDef column(TableName table, ResultSet row) throws SQLException {
+  private static ColumnDef column(TableName table, ResultSet row, String expressions)
+      throws SQLException {
     String name = row.getString(2);
     String extra = row.getString(6);
     Role role =
         extra.contains("auto_increment")
             ? Role.AUTO_INCREMENT
             : extra.contains(" GENERATED") ? Role.GENERATED : Role.PLAIN;
+    // The dictionary may garble an odd name in an expression.
+    boolean named =
+        name.matches("[\\w ]+")
+            ? expressions.contains(Link.quote(name.toLowerCase(Locale.ROOT)))
+            : !expressions.isEmpty();
+    role = role == Role.PLAIN && named ? Role.INPUT : role;
     try {
       ColumnType type =
           TypeSyntax.listed(

@@ -48,6 +48,8 @@ final class RowSelect {
             column ->
                 switch (column.type().kind()) {
                   case YEAR -> Link.quote(column.name()) + " + 0";
+                  // The driver cannot read a vector in the binary protocol.
+                  case VECTOR -> "CAST(" + Link.quote(column.name()) + " AS BINARY)";
                   case TIME -> "CONCAT(" + Link.quote(column.name()) + ")";
                   default -> Link.quote(column.name());
                 })

@@ -40,7 +40,9 @@ final class TableView implements Database.View {
       visible = Gtids.parse(control.value("SELECT @@global.gtid_executed"));
     } else if (!locked) {
       visibleBelow = control.status().head();
-      Visibility.awaitWriters(control, mapping, EVERYTHING);
+      if (!Visibility.awaitLockHolders(control, lineage.table().name())) {
+        Visibility.awaitWriters(control, mapping, EVERYTHING);
+      }
     }
     cursor =
         link.stream(

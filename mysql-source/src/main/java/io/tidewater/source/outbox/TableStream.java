@@ -6,6 +6,7 @@ import io.tidewater.format.Change;
 import io.tidewater.format.CopyStart;
 import io.tidewater.format.Envelope;
 import io.tidewater.format.Mark;
+import io.tidewater.format.Position;
 import io.tidewater.format.TableName;
 import io.tidewater.format.TableShape;
 import io.tidewater.format.batch.BatchWriter;
@@ -69,6 +70,19 @@ public final class TableStream {
       whole.add(new Change.Dropped());
       send(whole, Envelope.NO_GENERATION, true, true, null);
     }
+  }
+
+  /**
+   * Repeats the mark of the last record. A sink that has that record drops this one; any other
+   * learns of records that expired unread, though the table may never change again.
+   */
+  public void remind() {
+    Envelope envelope =
+        new Envelope(outbox.start().stream(), table, last, last, generation(), true, true, null);
+    ChangeBuffer nothing = new ChangeBuffer(new ChangeCodec(TableShape.EMPTY));
+    outbox.send(
+        requireNonNull(published).topic(),
+        BatchWriter.write(nothing, new Position(), (index, end) -> envelope).get(0));
   }
 
   /** Takes a copied row or the end of a copy, between transactions. */

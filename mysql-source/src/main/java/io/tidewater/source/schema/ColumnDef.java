@@ -6,7 +6,9 @@ public record ColumnDef(
   public enum Role {
     PLAIN,
     AUTO_INCREMENT,
-    GENERATED
+    GENERATED,
+    /** A generated column may be computed from it. */
+    INPUT
   }
 
   public ColumnDef withName(String other) {
@@ -17,10 +19,16 @@ public record ColumnDef(
     return new ColumnDef(id, name, other, nullable, role, comment);
   }
 
+  public ColumnDef withRole(Role other) {
+    return new ColumnDef(id, name, type, nullable, other, comment);
+  }
+
+  /** A column stays an input here after the generated column is dropped, which is safe. */
   boolean matches(ColumnDef listed) {
+    boolean sameRole = role == listed.role || (role == Role.INPUT && listed.role == Role.PLAIN);
     return name.equals(listed.name)
         && type.matches(listed.type)
         && nullable == listed.nullable
-        && role == listed.role;
+        && sameRole;
   }
 }

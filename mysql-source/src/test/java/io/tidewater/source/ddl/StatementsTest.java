@@ -80,6 +80,8 @@ class StatementsTest {
         "ADD c INT DEFAULT 1.5",
         "ADD c TIMESTAMP DEFAULT '2020-01-01 00:00:00'",
         "ADD c SERIAL",
+        "ADD c TEXT DEFAULT ''",
+        "REORGANIZE PARTITION a INTO (PARTITION a VALUES IN (1))",
         "ADD FOREIGN KEY (id) REFERENCES p (id) ON DELETE SET NULL"
       })
   void leavesAnythingThatMayChangeValuesToACopy(String clauses) {

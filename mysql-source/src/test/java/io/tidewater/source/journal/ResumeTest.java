@@ -25,7 +25,7 @@ class ResumeTest {
       new Checkpoint.Table(
           new TableName("db", "t"),
           new Mark(1, 2),
-          new Checkpoint.Streaming("g", "l", "", List.of("5")),
+          new Checkpoint.Streaming("g", "l", "", List.of("5"), false),
           "",
           false);
 
@@ -92,7 +92,7 @@ class ResumeTest {
                     "version",
                     1L,
                     "state",
-                    "KLUv/WDFAIUHALIPLR9QSdwGQNfvLdGlkx0fC+yNmKkG3iUMxlEJ0DFmZnoNDznyvakx5WFty+2IvG2lhvyyrtc5vHX5+JAXP/LMmp23ps3xitFdSR3PXHnXMsxK+ALyq6x1Dq5VHd/d80+W57c1UafLn/w2uv4c+V6VqDs+BImCVclwRApERz75xZJLzdpxHXb5JTmDhORIGAVDABlFQVAYKPLrdKWFGVOORwDoeV4E3j4SBMofKKztMd/osus/ARYAUYnAZoyXELdeaFkmmjaHYnmtwYLUjpxNt1gbGIsAUiHVaPYO5sBULf/9wgOQMUpbimXgMiZRug==")))
+                    "KLUv/WDWAAUIAAbQLx9QSdwGQNff3WlCLTksttgbMVNPuL7jbJwyIJ1RVRXWKQAnACQAheFgEDAMx0FwGDjw2rkSWsaW3w0A4/hVhVX+FYWBR1hY0x8+kbrNdwIOXhO57iB4VqVk/57kigJVCfFLjjMQdPCLpU7M2k+bbTxKfbCg/AKZ+F0xqSup35nn6lKGWemeALwuS5uE5lS/5338FXS8cirZiR5PguBZU2OLs9l02y9B2qxNwjl1f4+ySkSnAULsl/w4gl/G27y1GABRibAZjlBkr7hMXNIx45Zlt2lzKJbXGixI7cjZdIu1gbEIIBVSjWbvYA5M1fLfLzwAGaO0pVgGLmMSpQs=")))
         .isEqualTo(checkpoint(true));
   }
 

@@ -1,11 +1,11 @@
 package io.tidewater.integration;
 
+import static io.tidewater.integration.Observed.rowsSentToSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
 import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.kafka.Worker;
-import io.tidewater.sandbox.mysql.MySqlServer;
 import io.tidewater.sandbox.pipeline.Pipeline;
 import java.io.IOException;
 import java.time.Duration;
@@ -13,8 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -24,8 +22,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CrashIT {
   private static final int SNAPSHOTS_BETWEEN_EVENTS = 3;
 
-  @AutoClose private static @Nullable Sandbox withoutGtids;
-
   @ParameterizedTest(name = "{0} key")
   @EnumSource
   void survivesKillsWithGtids(Bank.Key key, Sandbox sandbox) throws IOException {
@@ -34,11 +30,9 @@ class CrashIT {
 
   @ParameterizedTest(name = "{0} key")
   @EnumSource
-  void survivesKillsWithoutGtids(Bank.Key key) throws IOException {
-    if (withoutGtids == null) {
-      withoutGtids = Sandbox.start(SharedSandbox.options("sandbox-without-gtids").withGtids(false));
-    }
-    survivesKills(withoutGtids, key);
+  void survivesKillsWithoutGtids(Bank.Key key, @SharedSandbox.WithoutGtids Sandbox sandbox)
+      throws IOException {
+    survivesKills(sandbox, key);
   }
 
   private static void survivesKills(Sandbox sandbox, Bank.Key key) throws IOException {
@@ -85,16 +79,6 @@ class CrashIT {
       worker.wipeDisk();
     }
     worker.start();
-  }
-
-  private static long rowsSentToSource(Pipeline pipeline) {
-    return pipeline
-        .session()
-        .number(
-            "SELECT SUM(sum_rows_sent) FROM"
-                + " performance_schema.events_statements_summary_by_user_by_event_name WHERE user ="
-                + " ?",
-            MySqlServer.REPLICATION_USER);
   }
 
   private static boolean isWhole(Pipeline pipeline) {

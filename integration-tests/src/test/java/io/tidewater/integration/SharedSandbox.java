@@ -4,6 +4,8 @@ import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.SandboxOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -11,13 +13,18 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives tests one sandbox, started at first use. {@code -Dmysql} and {@code -Dstorage} choose its
- * kind.
+ * Gives tests one sandbox, started at first use. {@code -Dmysql}, {@code -Dgtids} and {@code
+ * -Dstorage} choose its kind.
  */
 final class SharedSandbox implements ParameterResolver {
-  static SandboxOptions options(String name) {
+  /** Asks for a second sandbox, whose MySQL has no GTIDs. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface WithoutGtids {}
+
+  private static SandboxOptions options(String name) {
     return SandboxOptions.in(Path.of("target", name))
         .withMysql(System.getProperty("mysql", SandboxOptions.DEFAULT_MYSQL))
+        .withGtids(Boolean.parseBoolean(System.getProperty("gtids", "true")))
         .withStorage(
             SandboxOptions.Storage.valueOf(
                 System.getProperty("storage", "file").toUpperCase(Locale.ROOT)));
@@ -30,15 +37,19 @@ final class SharedSandbox implements ParameterResolver {
 
   @Override
   public Sandbox resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    SandboxOptions options =
+        parameter.isAnnotated(WithoutGtids.class)
+            ? options("sandbox-without-gtids").withGtids(false)
+            : options("sandbox");
     return context
         .getRoot()
         .getStore(ExtensionContext.Namespace.GLOBAL)
-        .computeIfAbsent(Sandbox.class, type -> start(), Sandbox.class);
+        .computeIfAbsent(options, SharedSandbox::start, Sandbox.class);
   }
 
-  private static Sandbox start() {
+  private static Sandbox start(SandboxOptions options) {
     try {
-      return Sandbox.start(options("sandbox"));
+      return Sandbox.start(options);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -13,6 +13,7 @@ import io.tidewater.source.journal.Checkpoint;
 import io.tidewater.source.outbox.Outbox;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -196,6 +197,8 @@ public final class Replicator implements BinlogListener, AutoCloseable {
     for (CapturedTable table : List.copyOf(busy)) {
       if (table.hasQuestion(now) && questions++ < QUESTIONS_A_TICK) {
         busy.remove(table);
+        // A copy that starts after the last checkpoint starts over after a restart.
+        nextCheckpoint = Collections.min(List.of(nextCheckpoint, nextFlush));
         if (table.askDatabase(now)) {
           changed(table);
         } else {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows the clauses of one ALTER TABLE, or throws {@link Unsure}. */
 final class AlterTable {
   private static final String NEW_KEY = "changes the key";
+  private static final String GENERATED_KEY = "my_row_id";
   private static final String CASCADES = "changes a foreign key that cascades";
 
   /**
@@ -205,6 +206,11 @@ final class AlterTable {
             int previous =
                 Iterables.indexOf(columns, other -> other.name().equalsIgnoreCase(after));
             Unsure.unless(previous >= 0 || after.isEmpty(), Tokens.UNREAD);
+            // A session that generates invisible keys keeps such a key first, and the log does not
+            // say.
+            Unsure.unless(
+                previous >= 0 || table.indexOf(GENERATED_KEY) < 0,
+                "may or may not put a column before " + GENERATED_KEY);
             columns.add(previous + 1, column);
           } else if (clause.old == null) {
             columns.add(column);

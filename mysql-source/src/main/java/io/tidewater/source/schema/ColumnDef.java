@@ -1,5 +1,7 @@
 package io.tidewater.source.schema;
 
+import java.util.EnumSet;
+
 /** A MySQL column. Its id stays through changes made in place. */
 public record ColumnDef(
     int id, String name, ColumnType type, boolean nullable, Role role, String comment) {
@@ -23,9 +25,11 @@ public record ColumnDef(
     return new ColumnDef(id, name, type, nullable, other, comment);
   }
 
-  /** A column stays an input here after the generated column is dropped, which is safe. */
+  /** Whether a column is an input is a guess on the safe side, so the two may differ in that. */
   boolean matches(ColumnDef listed) {
-    boolean sameRole = role == listed.role || (role == Role.INPUT && listed.role == Role.PLAIN);
+    boolean sameRole =
+        role == listed.role
+            || EnumSet.of(role, listed.role).equals(EnumSet.of(Role.PLAIN, Role.INPUT));
     return name.equals(listed.name)
         && type.matches(listed.type)
         && nullable == listed.nullable

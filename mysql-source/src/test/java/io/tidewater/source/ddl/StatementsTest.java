@@ -89,6 +89,20 @@ class StatementsTest {
   }
 
   @Test
+  void theFirstPlaceIsInDoubtBesideAGeneratedKey() {
+    TableDef table =
+        TABLE.withColumns(
+            List.of(column(1, "id", "int"), column(2, "my_row_id", "bigint unsigned")));
+
+    assertThatThrownBy(
+            () ->
+                ((Statement.Alter) parse("ALTER TABLE t ADD c INT FIRST", Session.STRICT))
+                    .change()
+                    .apply(table))
+        .hasMessageContaining("before my_row_id");
+  }
+
+  @Test
   void notNullIsInPlaceOnlyInStrictMode() {
     assertThatThrownBy(() -> alter("MODIFY a VARCHAR(9) NOT NULL", 0))
         .hasMessageContaining("may replace NULLs");

@@ -114,13 +114,11 @@ final class Generation {
     requireResumable();
     Definition earlier = definition;
     Altered altered =
-        alter
-            .change()
-            .apply(
-                earlier
-                    .lineage()
-                    .find(table)
-                    .orElseThrow(() -> new Unsure("is to a table that was missing")));
+        alter.applyTo(
+            earlier
+                .lineage()
+                .find(table)
+                .orElseThrow(() -> new Unsure("is to a table that was missing")));
     Definition next =
         Definition.of(
             earlier.lineage().altered(altered.table()),

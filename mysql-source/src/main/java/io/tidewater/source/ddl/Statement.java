@@ -2,6 +2,7 @@ package io.tidewater.source.ddl;
 
 import io.tidewater.format.TableName;
 import io.tidewater.source.schema.TableDef;
+import java.time.DateTimeException;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -12,9 +13,20 @@ public sealed interface Statement {
 
   record Truncate(TableName table) implements Statement {}
 
-  /** The function throws {@link Unsure} for a change that cannot be followed in place. */
   record Alter(Set<TableName> tables, Session session, Function<TableDef, Altered> change)
-      implements Statement {}
+      implements Statement {
+    /** Throws {@link Unsure} for a change that cannot be followed in place. */
+    public Altered applyTo(TableDef table) {
+      try {
+        return change.apply(table);
+      } catch (IllegalArgumentException
+          | IndexOutOfBoundsException
+          | ArithmeticException
+          | DateTimeException e) {
+        throw new Unsure(Tokens.UNREAD);
+      }
+    }
+  }
 
   /** Leaves a table alone if there is one. */
   record CreateIfAbsent(TableName table) implements Statement {}

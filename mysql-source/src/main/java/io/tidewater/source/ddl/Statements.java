@@ -40,7 +40,7 @@ public final class Statements {
   public static Statement parse(String sql, Session session) {
     try {
       return parse(new Tokens(sql, session));
-    } catch (Unsure e) {
+    } catch (RuntimeException e) { // The lexer has limits of its own, and none may stop the stream.
       String text = sql.toLowerCase(Locale.ROOT);
       return new Statement.Opaque(
           table ->

@@ -83,7 +83,7 @@ final class Links implements AutoCloseable {
     if (isDenial(e)) {
       return new ReplicationException(
           subject,
-          e.getMessage() + "",
+          String.valueOf(e.getMessage()),
           "Grant SELECT, REPLICATION SLAVE and REPLICATION CLIENT to the source's user");
     }
     String state = Strings.nullToEmpty(e.getSQLState());

@@ -97,8 +97,7 @@ class StatementsTest {
     assertThatThrownBy(
             () ->
                 ((Statement.Alter) parse("ALTER TABLE t ADD c INT FIRST", Session.STRICT))
-                    .change()
-                    .apply(table))
+                    .applyTo(table))
         .hasMessageContaining("before my_row_id");
   }
 
@@ -161,7 +160,7 @@ class StatementsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"REPAIR TABLE 1st", "TRUNCATE db.1ST"})
+  @ValueSource(strings = {"REPAIR TABLE 1st", "TRUNCATE db.1ST", "TRUNCATE /*!99999999999 */ 1st"})
   void suspectsTheTablesThatAnUnreadStatementMentions(String sql) {
     Predicate<TableName> suspects = ((Statement.Opaque) parse(sql, 0)).tables();
 
@@ -169,7 +168,7 @@ class StatementsTest {
   }
 
   private static Altered alter(String clauses, long sqlMode) {
-    return ((Statement.Alter) parse("ALTER TABLE t " + clauses, sqlMode)).change().apply(TABLE);
+    return ((Statement.Alter) parse("ALTER TABLE t " + clauses, sqlMode)).applyTo(TABLE);
   }
 
   private static Statement parse(String sql, long sqlMode) {

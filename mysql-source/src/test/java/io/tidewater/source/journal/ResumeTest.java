@@ -65,6 +65,29 @@ class ResumeTest {
   }
 
   @Test
+  void aResetOfTheOffsetsStartsANewStreamButRepeatsNoRecopy() {
+
+    Checkpoint old = checkpoint(true);
+    start(
+        new Checkpoint(
+            old.stream(),
+            old.epoch(),
+            UUID,
+            old.coordinate(),
+            true,
+            old.position(),
+            List.of(),
+            Map.of(),
+            List.of("db.gone")),
+        server(true, 1, 9),
+        false);
+
+    Checkpoint start = start(null, server(true, 1, 9), false);
+    assertThat(start.stream()).isNotEqualTo(old.stream());
+    assertThat(start.recopies()).containsExactly("db.gone");
+  }
+
+  @Test
   void withGtidsAnotherServerWillDo() {
     Server other =
         new Server(

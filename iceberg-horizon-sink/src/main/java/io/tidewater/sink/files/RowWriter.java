@@ -38,6 +38,7 @@ public final class RowWriter implements AutoCloseable {
   private final AtomicInteger fileNumbers;
   private final List<TableFile> files = new ArrayList<>();
   private @Nullable OpenFile open;
+  private @Nullable RuntimeException lost;
   private int rows;
   private @Nullable Long syncedMicros;
 
@@ -81,10 +82,19 @@ public final class RowWriter implements AutoCloseable {
   }
 
   public void endFile() {
+    // A commit is retried with the same changes, and must not go through without a file of theirs.
+    if (lost != null) {
+      throw lost;
+    }
     OpenFile ending = open;
     if (ending != null) {
-      close();
-      files.add(new TableFile(ending.number, ending.writer.toDataFile(), List.of(), null));
+      try {
+        close();
+        files.add(new TableFile(ending.number, ending.writer.toDataFile(), List.of(), null));
+      } catch (RuntimeException e) {
+        lost = e;
+        throw e;
+      }
     }
   }
 

@@ -62,8 +62,8 @@ public final class Sorter implements AutoCloseable {
         writer.add(entries[at], entries[at + 1], entries[at + 2]);
       }
       runs.add(writer.finish());
+      count = 0;
     }
-    count = 0;
   }
 
   private int compare(int a, int b) {

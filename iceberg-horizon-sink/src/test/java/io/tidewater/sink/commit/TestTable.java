@@ -4,25 +4,34 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.common.reflect.Reflection;
 import io.tidewater.format.Invalid;
 import io.tidewater.format.TableName;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.inmemory.InMemoryCatalog;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.inmemory.InMemoryOutputFile;
 import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.parquet.Parquet;
 
 /** A table in an in-memory catalog, as other engines see and change it. */
@@ -30,7 +39,25 @@ public final class TestTable {
   public static final TableName NAME = new TableName("db", "t");
   public static final TableIdentifier IDENTIFIER = TableIdentifier.of("db", "t");
 
-  private final InMemoryCatalog catalog = new InMemoryCatalog();
+  private final AtomicBoolean failUpload = new AtomicBoolean();
+  private final InMemoryCatalog catalog =
+      new InMemoryCatalog() {
+        @Override
+        protected TableOperations newTableOps(TableIdentifier identifier) {
+          TableOperations real = super.newTableOps(identifier);
+          return Reflection.newProxy(
+              TableOperations.class,
+              (proxy, method, arguments) -> {
+                try {
+                  return method.getName().equals("io")
+                      ? new FailingFileIO()
+                      : method.invoke(real, arguments);
+                } catch (InvocationTargetException e) {
+                  throw e.getCause();
+                }
+              });
+        }
+      };
   private final Path cache;
   private final int formatVersion;
 
@@ -50,6 +77,14 @@ public final class TestTable {
         NAME,
         cache,
         new HeapBudget(heapBytes));
+  }
+
+  public void failNextUpload() {
+    failUpload.set(true);
+  }
+
+  public boolean uploadWillFail() {
+    return failUpload.get();
   }
 
   public Table load() {
@@ -124,5 +159,23 @@ public final class TestTable {
 
   private List<org.apache.iceberg.data.Record> records(Schema schema) {
     return ImmutableList.copyOf(IcebergGenerics.read(load()).project(schema).build());
+  }
+
+  /** All in-memory file systems share their files. */
+  private final class FailingFileIO extends InMemoryFileIO {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public OutputFile newOutputFile(String location) {
+      if (!location.endsWith(".parquet") || !failUpload.getAndSet(false)) {
+        return super.newOutputFile(location);
+      }
+      return new InMemoryOutputFile(location) {
+        @Override
+        public PositionOutputStream create() {
+          throw new UncheckedIOException(new IOException("The upload failed"));
+        }
+      };
+    }
   }
 }

@@ -85,6 +85,17 @@ class TopicReaderTest {
   }
 
   @Test
+  void rowsWhoseFileFailedToUploadAreWrittenAgain() {
+    reader = new TopicReader(context, "topic", Duration.ofHours(1));
+    insert(2);
+    table.failNextUpload();
+    read();
+
+    assertThat(table.uploadWillFail()).isFalse();
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]");
+  }
+
+  @Test
   void readersSeeTheOldTableUntilARecopyIsWhole() {
     generation++;
     send(new CopyStart(false, false, ""));

@@ -29,6 +29,7 @@ class SchemaChangeIT {
           "ALTER TABLE t MODIFY qty BIGINT NULL COMMENT 'How many'",
           "CREATE INDEX by_qty ON t (qty); ALTER TABLE t ADD UNIQUE u (id, qty), ADD INDEX ((qty +"
               + " 1)); DROP INDEX by_qty ON t",
+          "ALTER TABLE parent MODIFY id INT COMMENT 'Still NOT NULL'",
           "ALTER TABLE parent ADD label TEXT FIRST; ALTER TABLE parent RENAME COLUMN id TO code;"
               + " OPTIMIZE TABLE t; CREATE TABLE IF NOT EXISTS t (x INT)");
 
@@ -123,6 +124,18 @@ class SchemaChangeIT {
           "SET sql_log_bin = 0; ALTER TABLE t MODIFY v CHAR(3); SET sql_log_bin = 1; INSERT INTO t"
               + " VALUES (2, 'two')");
       pipeline.awaitEqual();
+      pipeline.discard();
+    }
+  }
+
+  @Test
+  void aTableThatKeepsNoneOfItsLoggedRowsIsRefused(Sandbox sandbox) {
+    try (Pipeline pipeline = Pipeline.fresh(sandbox, "engine")) {
+      pipeline.execute("CREATE TABLE t (id INT PRIMARY KEY) ENGINE = BLACKHOLE");
+      pipeline.deploy();
+
+      assertThat(pipeline.awaitFailure(pipeline.sourceName()))
+          .contains(pipeline.database() + ".t", "blackhole");
       pipeline.discard();
     }
   }

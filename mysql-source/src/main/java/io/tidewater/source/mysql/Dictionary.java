@@ -1,6 +1,7 @@
 package io.tidewater.source.mysql;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 final class Dictionary {
   // No such database, no such table, and a broken view.
   private static final Set<Integer> ABSENT = Set.of(1049, 1146, 1356);
+  private static final Set<String> ROWS_ELSEWHERE = Set.of("blackhole", "federated", "mrg_myisam");
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
 
   private final Link link;
@@ -136,11 +138,19 @@ final class Dictionary {
                 + " ORDER BY ordinal_position",
             name,
             row -> column(name, row, expressions.toLowerCase(Locale.ROOT)));
+    if (keyIndex != null && ROWS_ELSEWHERE.contains(options.get().engine())) {
+      throw new ReplicationException(
+          name,
+          "the binlog does not describe the rows of a " + options.get().engine() + " table",
+          "Leave the table out of table.include.list");
+    }
+    // Of an ancestor's keys only the primary matters, because it keeps its columns NOT NULL.
+    Key key = key(name, Strings.nullToEmpty(keyIndex));
     return new TableDef(
         name,
         columns,
         columns.get(columns.size() - 1).id(),
-        keyIndex == null ? Key.NONE : key(name, keyIndex),
+        keyIndex != null || key.index().equals(Key.PRIMARY) ? key : Key.NONE,
         foreignKeys(name),
         options.get());
   }

@@ -84,10 +84,9 @@ final class MapTable {
     @Override
     public Stored load() {
       pinned = version;
-      own = loaded ? own : progress;
+      own = loaded && !Objects.equals(progress, attempted) ? own : progress;
       loaded = true;
-      return new Stored(
-          blind && !Objects.equals(progress, attempted) ? own : progress, !rows.isEmpty());
+      return new Stored(blind ? own : progress, !rows.isEmpty());
     }
 
     @Override
@@ -138,12 +137,7 @@ final class MapTable {
         request.run();
       }
       checkState(!conflict && (fault < 0 || fault > 2), "The commit failed, or its reply was lost");
-    }
-
-    @Override
-    public void landed() {
-      own = attempted;
-      discard();
+      own = next;
     }
 
     @Override

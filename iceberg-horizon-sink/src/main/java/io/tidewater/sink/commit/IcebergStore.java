@@ -160,11 +160,6 @@ public final class IcebergStore implements TableStore {
   }
 
   @Override
-  public void landed() {
-    discard();
-  }
-
-  @Override
   public void discard() {
     hold(0);
     PendingChanges closing = pending;

@@ -44,14 +44,20 @@ final class StoredProgress {
   private static @Nullable String find(TableMetadata metadata) {
     Snapshot current = metadata.currentSnapshot();
     String property = metadata.properties().get(KEY);
-    if (current == null || summary(current) != null || property == null) {
-      return current == null || summary(current) == null ? property : summary(current);
+    if (current != null && summary(current) != null) {
+      return summary(current);
+    }
+    if (current == null || property == null) {
+      return property;
     }
     Snapshot own =
         Iterables.find(metadata.snapshots(), snapshot -> property.equals(summary(snapshot)), null);
+    if (own == null) {
+      return property;
+    }
     boolean undone = false;
     for (Snapshot ancestor : SnapshotUtil.ancestorsOf(current.snapshotId(), metadata::snapshot)) {
-      if (own == null || ancestor.snapshotId() == own.snapshotId()) {
+      if (ancestor.snapshotId() == own.snapshotId()) {
         return property;
       }
       undone |= ancestor.sequenceNumber() < own.sequenceNumber();

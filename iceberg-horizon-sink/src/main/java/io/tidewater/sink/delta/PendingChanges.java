@@ -24,7 +24,7 @@ public final class PendingChanges implements AutoCloseable {
   private final List<RowEdit> edits = new ArrayList<>();
   private final boolean replacesAll;
   private final boolean exactCopy;
-  private final boolean keyed;
+
   private final Layout committedLayout;
   private Layout layout;
   private KeyHasher hasher;
@@ -51,7 +51,7 @@ public final class PendingChanges implements AutoCloseable {
     this.newestField = layout;
     this.replacesAll = replacesAll;
     this.exactCopy = exactCopy;
-    this.keyed = layout.shape().keyed();
+
     this.hasher = new KeyHasher(layout.shape());
     this.rows = new RowWriter(table, live.fileNumbers());
     this.keys = new Sorter(live.directory());
@@ -87,7 +87,7 @@ public final class PendingChanges implements AutoCloseable {
       long high = hasher.high();
       long low = hasher.low();
       long row = write(new StoredRow(update.after(), StoredRow.UPDATED, micros));
-      if (!keyed || high != hasher.high() || low != hasher.low()) {
+      if (!layout.shape().keyed() || high != hasher.high() || low != hasher.low()) {
         keys.add(high, low, KeyEvent.deletedBefore(row));
       }
       log(KeyEvent.wrote(row));

@@ -55,6 +55,6 @@ final class Committer {
         sleeper.accept(FIRST_PAUSE.multipliedBy(1L << (attempt - 1)));
       }
     }
-    store.landed();
+    store.discard();
   }
 }

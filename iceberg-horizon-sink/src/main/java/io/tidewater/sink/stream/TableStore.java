@@ -28,10 +28,7 @@ public interface TableStore extends AutoCloseable {
    */
   void commit(Progress progress);
 
-  /** Forgets the waiting changes, because they are known to be in the table. */
-  void landed();
-
-  /** Forgets the waiting changes, which are not to be committed. */
+  /** Forgets the waiting changes, whether they have landed or are given up. */
   void discard();
 
   @Override

@@ -75,7 +75,7 @@ class IcebergStoreTest {
         store.load();
       }
       store.commit(progress);
-      store.landed();
+      store.discard();
 
       assertThat(table.rows())
           .containsExactlyInAnyOrderElementsOf(model.rows.stream().map(Arrays::toString).toList());
@@ -150,7 +150,7 @@ class IcebergStoreTest {
       store.apply(passing, List.of(new Change.Insert(new Object[] {1, 5})));
       store.apply(narrow, List.of(new Change.Alter(passing, new Object[1])));
       store.commit(progress(1));
-      store.landed();
+      store.discard();
       store.load();
       store.apply(
           new TableShape(List.of(ID, new Column(9, "later", ID.type(), "")), List.of(1), ""),

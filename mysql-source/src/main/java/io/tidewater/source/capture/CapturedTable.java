@@ -108,7 +108,7 @@ final class CapturedTable {
   }
 
   void remind() {
-    if (generation != null && need == null) {
+    if (following() != null) {
       stream.remind();
     }
   }
@@ -119,9 +119,10 @@ final class CapturedTable {
   }
 
   void rows(Change.Begin transaction, long coordinate, RowEvent event) {
-    if (generation != null && need == null && !generation.includes(transaction, coordinate)) {
+    Generation current = following();
+    if (current != null && !current.includes(transaction, coordinate)) {
       try {
-        generation.rows(transaction, coordinate, event);
+        current.rows(transaction, coordinate, event);
       } catch (Undecodable e) {
         repair(requireNonNull(e.getMessage()), coordinate);
       }
@@ -129,8 +130,8 @@ final class CapturedTable {
   }
 
   void statement(Change.Begin transaction, long coordinate, Statement statement) {
-    Generation current = generation;
-    if (current == null || need != null || current.includes(transaction, coordinate)) {
+    Generation current = following();
+    if (current == null || current.includes(transaction, coordinate)) {
       return;
     }
     Set<TableName> watched = watched();
@@ -218,8 +219,8 @@ final class CapturedTable {
   }
 
   Checkpoint.Table state(long coordinate) {
-    Checkpoint.Streaming streaming =
-        generation == null || need != null ? null : generation.state(coordinate);
+    Generation current = following();
+    Checkpoint.Streaming streaming = current == null ? null : current.state(coordinate);
     return new Checkpoint.Table(
         name,
         stream.last(),
@@ -232,6 +233,11 @@ final class CapturedTable {
     if (generation != null) {
       generation.cancel();
     }
+  }
+
+  /** The generation, if it still takes changes. */
+  private @Nullable Generation following() {
+    return need == null ? generation : null;
   }
 
   private boolean startCopy(Need wanted, Instant now) {

@@ -150,9 +150,7 @@ final class CascadeWatch {
         deep || !isExpressible(parent, key, deletes)
             ? null
             : key.columns().stream()
-                .map(
-                    column ->
-                        mapping.shape().indexOf(child.columns().get(child.indexOf(column)).id()))
+                .map(column -> mapping.shape().indexOf(child.column(column).id()))
                 .toList();
     Parent watched =
         parents.computeIfAbsent(
@@ -187,7 +185,7 @@ final class CascadeWatch {
     for (int i = 0; i < key.columns().size(); i++) {
       int index = table.indexOf(key.columns().get(i));
       ColumnType own = table.columns().get(index).type();
-      ColumnType other = parent.columns().get(parent.indexOf(key.parentColumns().get(i))).type();
+      ColumnType other = parent.column(key.parentColumns().get(i)).type();
       boolean sameCells =
           own.kind() == other.kind()
               && Cells.type(own).equals(Cells.type(other))
@@ -203,10 +201,7 @@ final class CascadeWatch {
         && (deletes
             || (!overlap(table, table.key().columns(), key.columns())
                 && key.columns().stream()
-                    .noneMatch(
-                        column ->
-                            table.columns().get(table.indexOf(column)).role()
-                                == ColumnDef.Role.INPUT)));
+                    .noneMatch(column -> table.column(column).role() == ColumnDef.Role.INPUT)));
   }
 
   private static boolean overlap(TableDef table, List<String> some, List<String> others) {

@@ -25,8 +25,13 @@ public record TableDef(
     return Iterables.indexOf(columns, candidate -> candidate.name().equalsIgnoreCase(column));
   }
 
+  /** A column that the table is known to have. */
+  public ColumnDef column(String name) {
+    return columns.get(indexOf(name));
+  }
+
   public List<ColumnDef> keyColumns() {
-    return key.columns().stream().map(column -> columns.get(indexOf(column))).toList();
+    return key.columns().stream().map(this::column).toList();
   }
 
   public TableDef withColumns(List<ColumnDef> others) {

@@ -29,6 +29,7 @@ public final class RowMapping {
   private final int[] sources;
   private final boolean unchanged;
   private final TableShape shape;
+  private final String fingerprint;
   private final BitSet sent = new BitSet();
   private final BitSet identity = new BitSet();
 
@@ -45,6 +46,14 @@ public final class RowMapping {
             .toArray();
     this.unchanged =
         Arrays.stream(treatments).allMatch(treatment -> treatment == Treatment.DEFAULT);
+    String zoned = Arrays.asList(treatments).contains(Treatment.ZONED) ? zone.getId() : "";
+    this.fingerprint =
+        unchanged
+            ? ""
+            : Hashing.sha256()
+                .hashString(Arrays.toString(treatments) + zoned, UTF_8)
+                .toString()
+                .substring(0, 16);
     List<Column> columns = new ArrayList<>();
     for (int source : sources) {
       ColumnDef column = table.columns().get(source);
@@ -112,13 +121,7 @@ public final class RowMapping {
 
   /** Differs between two mappings of one table if their rows can. */
   public String fingerprint() {
-    String zoned = Arrays.asList(treatments).contains(Treatment.ZONED) ? zone.getId() : "";
-    return unchanged
-        ? ""
-        : Hashing.sha256()
-            .hashString(Arrays.toString(treatments) + zoned, UTF_8)
-            .toString()
-            .substring(0, 16);
+    return fingerprint;
   }
 
   /** Whether rows written under an earlier mapping, with columns added or dropped, still hold. */

@@ -63,11 +63,6 @@ public final class ConnectClient {
         connector + " to resume", PATIENCE, () -> !status(connector).path("tasks").isEmpty());
   }
 
-  /** Asks for a restart of the connector and its tasks, failed or not. */
-  public void restart(String connector) {
-    change("POST", connector, "/restart?includeTasks=true", "");
-  }
-
   /** Deletes the connector. Connect keeps its offsets. */
   public void delete(String connector) {
     change("DELETE", connector, "", "");

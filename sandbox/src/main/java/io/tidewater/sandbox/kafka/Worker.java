@@ -71,10 +71,6 @@ public final class Worker implements AutoCloseable {
     return process.cpuTime();
   }
 
-  public long pid() {
-    return process.pid();
-  }
-
   /** Sends SIGKILL and waits for the end. */
   public void kill() {
     process.close();

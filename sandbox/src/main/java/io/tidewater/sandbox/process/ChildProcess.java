@@ -83,10 +83,6 @@ public final class ChildProcess implements AutoCloseable {
     return process.info().totalCpuDuration().orElseThrow();
   }
 
-  public long pid() {
-    return process.pid();
-  }
-
   /** Sends SIGTERM and waits for the end. */
   public void stop() {
     process.destroy();

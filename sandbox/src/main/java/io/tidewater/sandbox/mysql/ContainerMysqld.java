@@ -63,6 +63,14 @@ final class ContainerMysqld implements Mysqld {
   }
 
   @Override
+  public void kill() {
+    if (container.isRunning()) {
+      container.getDockerClient().killContainerCmd(container.getContainerId()).exec();
+      Await.until("MySQL's container to end", PATIENCE, () -> !container.isRunning());
+    }
+  }
+
+  @Override
   public void close() {
     container.stop();
   }

@@ -79,9 +79,14 @@ final class LocalMysqld implements Mysqld {
   }
 
   @Override
-  public void close() {
+  public void kill() {
     if (process != null) {
       process.close();
     }
+  }
+
+  @Override
+  public void close() {
+    kill();
   }
 }

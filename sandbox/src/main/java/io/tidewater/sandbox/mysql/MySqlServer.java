@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** A new MySQL server with an administrator, and a user who may only read and replicate. */
 public final class MySqlServer implements AutoCloseable {
@@ -23,15 +24,53 @@ public final class MySqlServer implements AutoCloseable {
 
   private final int port;
   private final Mysqld mysqld;
-  private final String replicationPassword = UUID.randomUUID().toString();
+  private final String version;
+  private final boolean gtids;
+  private final String replicationPassword;
 
-  private MySqlServer(int port, Mysqld mysqld) {
+  private MySqlServer(int port, Mysqld mysqld, String version, boolean gtids, String password) {
     this.port = port;
     this.mysqld = mysqld;
+    this.version = version;
+    this.gtids = gtids;
+    this.replicationPassword = password;
   }
 
   /** Starts a server of that version, by the first means that this machine has. */
   public static MySqlServer start(String version, boolean gtids, Path data, Path log)
+      throws IOException {
+    return launch(version, gtids, UUID.randomUUID().toString(), data, log, MySqlServer::setUp);
+  }
+
+  /** Starts a second server, which replicates this one from its first binlog on, users too. */
+  public MySqlServer startReplica(Path data, Path log) throws IOException {
+    return launch(
+        version,
+        gtids,
+        replicationPassword,
+        data,
+        log,
+        replica -> {
+          try (Session session = replica.session()) {
+            session.execute(
+                """
+                SET PERSIST server_id = %s;
+                CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %s, SOURCE_USER = '%s',
+                  SOURCE_AUTO_POSITION = %s;
+                START REPLICA
+                """
+                    .formatted(replica.port, Loopback.HOST, port, ADMIN, gtids ? 1 : 0));
+          }
+        });
+  }
+
+  private static MySqlServer launch(
+      String version,
+      boolean gtids,
+      String password,
+      Path data,
+      Path log,
+      Consumer<MySqlServer> setUp)
       throws IOException {
     int port = Loopback.freePort();
     Optional<Path> program = LocalMysqld.find(version);
@@ -46,10 +85,13 @@ public final class MySqlServer implements AutoCloseable {
             port,
             program.isPresent()
                 ? new LocalMysqld(program.get(), port, settings(gtids), data, log)
-                : new ContainerMysqld(version, port, settings(gtids)));
+                : new ContainerMysqld(version, port, settings(gtids)),
+            version,
+            gtids,
+            password);
     try {
       server.mysqld.start(server::answers);
-      server.setUp();
+      setUp.accept(server);
       return server;
     } catch (RuntimeException e) {
       server.close();
@@ -114,6 +156,17 @@ public final class MySqlServer implements AutoCloseable {
   /** Shuts the server down and starts it again. Open sessions break. */
   public void restart() {
     mysqld.stop();
+    mysqld.start(this::answers);
+  }
+
+  /** Sends SIGKILL and waits for the end. What the server wrote stays in the kernel's cache. */
+  public void kill() {
+    mysqld.kill();
+  }
+
+  /** Starts the server on the same port and data, killing it first if need be, and waits. */
+  public void recover() {
+    kill();
     mysqld.start(this::answers);
   }
 

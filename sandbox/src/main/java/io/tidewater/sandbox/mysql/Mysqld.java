@@ -10,6 +10,9 @@ interface Mysqld extends AutoCloseable {
   /** Shuts the server down cleanly. */
   void stop();
 
+  /** Sends SIGKILL, if the server runs, and waits for the end. */
+  void kill();
+
   @Override
   void close();
 }

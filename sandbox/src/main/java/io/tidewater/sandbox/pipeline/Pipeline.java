@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Splitter;
 import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.compare.Oracle;
+import io.tidewater.sandbox.mysql.MySqlServer;
 import io.tidewater.sandbox.mysql.Session;
 import io.tidewater.sandbox.process.Await;
 import java.time.Duration;
@@ -29,36 +30,56 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 public final class Pipeline implements AutoCloseable {
   private final Sandbox sandbox;
   private final String database;
-  private final Session session;
-  private final Oracle oracle;
   private final Map<String, String> source;
   private final Map<String, String> sink;
   private final List<String> deployed = new ArrayList<>();
+  private Session session;
+  private Oracle oracle;
   private List<String> captured = List.of();
   private Duration patience = Duration.ofSeconds(90);
   private String lastUnequal = "";
 
   /** A pipeline that commits every second, on a database whose name starts with {@code label}. */
   public static Pipeline fresh(Sandbox sandbox, String label) {
+    return fresh(sandbox, sandbox.mysql(), label);
+  }
+
+  /** The same, with the database on another server than the sandbox's. */
+  public static Pipeline fresh(Sandbox sandbox, MySqlServer mysql, String label) {
     String suffix = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-    return new Pipeline(sandbox, label + "_" + suffix).sink("commit.interval.ms", "1000");
+    return new Pipeline(sandbox, mysql, label + "_" + suffix).sink("commit.interval.ms", "1000");
   }
 
   /**
    * A pipeline with default settings. The name is also the topic prefix, so it must be a plain one.
    */
   public Pipeline(Sandbox sandbox, String database) {
+    this(sandbox, sandbox.mysql(), database);
+  }
+
+  private Pipeline(Sandbox sandbox, MySqlServer mysql, String database) {
     checkArgument(database.matches("\\w+"), "Cannot use '%s' as a topic prefix", database);
     this.sandbox = sandbox;
     this.database = database;
-    this.session = sandbox.mysql().session();
-    this.oracle = new Oracle(sandbox.mysql(), sandbox.catalog());
+    this.session = mysql.session();
+    this.oracle = new Oracle(mysql, sandbox.catalog());
     this.source = new HashMap<>(sandbox.sourceConfig());
     this.sink = new HashMap<>(sandbox.sinkConfig());
     session.execute("CREATE DATABASE %1$s; USE %1$s".formatted(Session.quote(database)));
+    source.put("database.port", Integer.toString(mysql.port()));
+    source.put("database.password", mysql.replicationPassword());
     source.put("topic.prefix", database);
     source.put("table.include.list", database + "\\..*");
     sink.put("topics.regex", database + "\\." + database + "\\..*");
+  }
+
+  /** Runs statements and comparisons on a server that has restarted, or has taken over. */
+  public void reconnect(MySqlServer mysql) {
+    session.close();
+    oracle.close();
+    session = mysql.session();
+    oracle = new Oracle(mysql, sandbox.catalog());
+    session.execute("USE " + Session.quote(database));
   }
 
   public String database() {
@@ -219,9 +240,11 @@ public final class Pipeline implements AutoCloseable {
   /** Removes the connectors. The data stays, to be looked at. */
   @Override
   public void close() {
-    try (session;
-        oracle) {
+    try {
       undeploy();
+    } finally {
+      session.close();
+      oracle.close();
     }
   }
 }

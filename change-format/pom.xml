@@ -29,4 +29,16 @@
       <artifactId>guava</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The decoder must refuse a mutated record without running out of memory. -->
+          <argLine>-Xmx64m</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

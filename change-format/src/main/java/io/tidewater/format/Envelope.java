@@ -1,5 +1,7 @@
 package io.tidewater.format;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,4 +24,10 @@ public record Envelope(
     @Nullable CopyStart start) {
   /** The generation of the notice that a table was dropped, which builds on none. */
   public static final String NO_GENERATION = "";
+
+  public Envelope {
+    // JSON gives null for what a damaged record lacks.
+    Stream.of(stream, table.database(), table.table(), mark, after, generation)
+        .forEach(Objects::requireNonNull);
+  }
 }

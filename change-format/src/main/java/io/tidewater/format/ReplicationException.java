@@ -1,7 +1,7 @@
 package io.tidewater.format;
 
 /** The tables cannot be kept equal until a person acts. Retrying does not help. */
-public final class ReplicationException extends RuntimeException {
+public class ReplicationException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /** Neither the cause nor the cure may quote a row's values. */

@@ -48,7 +48,7 @@ public final class Spool implements AutoCloseable {
           action.accept(item);
         }
       } catch (IOException e) {
-        throw new UncheckedIOException("Cannot read a spool file in " + directory, e);
+        throw TemporaryFiles.failure(directory, e);
       }
     }
     tail.forEach(action);
@@ -68,7 +68,7 @@ public final class Spool implements AutoCloseable {
       }
       out.flush();
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot write a spool file in " + directory, e);
+      throw TemporaryFiles.failure(directory, e);
     }
     tail.clear();
     tailBytes = 0;

@@ -2,32 +2,16 @@ package io.tidewater.sink;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.tidewater.sink.commit.Destination;
-import io.tidewater.sink.commit.HeapBudget;
-import io.tidewater.sink.commit.IcebergStore;
-import io.tidewater.sink.stream.Rewind;
-import io.tidewater.sink.stream.TableWriter;
-import io.tidewater.sink.stream.TopicReader;
-import java.io.Closeable;
-import java.io.IOException;
-import java.nio.file.Path;
+import io.tidewater.format.ReplicationException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.iceberg.CatalogUtil;
-import org.apache.iceberg.catalog.Catalog;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -42,16 +26,17 @@ public final class IcebergSinkTask extends SinkTask {
   private static final Logger LOG = LoggerFactory.getLogger(IcebergSinkTask.class);
   private static final long QUEUE_BYTES = 32 << 20;
   private static final long POLL_MILLIS = 100;
-  // Shared by all tasks in the worker, as the heap is.
-  private static final HeapBudget HEAP = new HeapBudget(Runtime.getRuntime().maxMemory() / 5);
+  private static final Duration LAST_COMMITS = Duration.ofMinutes(1);
 
-  private record Started(
-      Catalog catalog, ExecutorService pool, TableWriter.Context writers, Duration patience) {}
+  private record Started(Writers writers, TableMetrics metrics, boolean pausesTables) {}
+
+  private record Ending(Throwable cause, Instant deadline) {}
 
   private final Map<TopicPartition, TopicLane> lanes = new HashMap<>();
   private final Set<TopicPartition> paused = new HashSet<>();
-  private final CountDownLatch stopping = new CountDownLatch(1);
+  private final Set<TopicPartition> failed = new HashSet<>();
   private @Nullable Started started;
+  private @Nullable Ending ending;
 
   @Override
   public String version() {
@@ -61,35 +46,11 @@ public final class IcebergSinkTask extends SinkTask {
   @Override
   public void start(Map<String, String> settings) {
     SinkConfig config = new SinkConfig(settings);
-    Configuration hadoop = new Configuration();
-    config.hadoopProperties().forEach(hadoop::set);
-    Catalog catalog;
-    try {
-      catalog =
-          CatalogUtil.buildIcebergCatalog(config.catalogName(), config.catalogProperties(), hadoop);
-    } catch (RuntimeException e) {
-      throw new ConnectException(
-          "Cannot open the catalog: " + e.getMessage() + ". Check the iceberg.catalog.* settings.",
-          e);
-    }
-    Destination destination = new Destination(catalog, config.createProperties());
-    Path cache = config.cacheDirectory();
     started =
         new Started(
-            catalog,
-            Executors.newFixedThreadPool(
-                config.threads(),
-                new ThreadFactoryBuilder()
-                    .setDaemon(true)
-                    .setNameFormat("tidewater-writer-%d")
-                    .build()),
-            new TableWriter.Context(
-                table -> new IcebergStore(destination, table, cache, HEAP),
-                config.commitInterval(),
-                cache,
-                InstantSource.system(),
-                this::pause),
-            config.retryTimeout());
+            new Writers(config),
+            new TableMetrics(settings.getOrDefault("name", "")),
+            config.pausesTables());
   }
 
   @Override
@@ -101,34 +62,75 @@ public final class IcebergSinkTask extends SinkTask {
 
   @Override
   public void put(Collection<SinkRecord> records) {
+    Started running = requireNonNull(started);
     for (SinkRecord record : records) {
-      String topic = record.originalTopic();
-      if (record.originalKafkaPartition() != 0 || !(record.value() instanceof byte[] value)) {
-        throw new ConnectException(
-            "Cannot read topic "
-                + topic
-                + ": a record is not in partition 0, or is not bytes. Give the sink the source's"
-                + " table topics only, and use ByteArrayConverter as value.converter.");
+      if (ending == null) {
+        add(record);
       }
-      Instant sentAt =
-          record.timestamp() == null ? Instant.EPOCH : Instant.ofEpochMilli(record.timestamp());
-      lanes
-          .computeIfAbsent(new TopicPartition(topic, 0), this::newLane)
-          .add(new TopicLane.Item(value, record.originalKafkaOffset(), sentAt));
     }
+    running.writers.failure().ifPresent(this::end);
     lanes.forEach(
-        (partition, lane) -> lane.service().ifPresent(offset -> context.offset(partition, offset)));
+        (partition, lane) -> {
+          lane.service().ifPresent(offset -> context.offset(partition, offset));
+          lane.failure().ifPresent(cause -> tableFailed(partition, cause, running.pausesTables));
+        });
     holdBack();
+    if (ending != null) {
+      long unfinished = lanes.values().stream().filter(lane -> !lane.finish()).count();
+      if (unfinished == 0 || Instant.now().isAfter(ending.deadline)) {
+        throw new ConnectException(ending.cause.getMessage(), ending.cause);
+      }
+    }
     // Brings put back soon even when no record comes, which is what drives the timers.
     context.timeout(POLL_MILLIS);
   }
 
-  /** Pauses the topics that have more than their share of the queue. */
+  private void add(SinkRecord record) {
+    String topic = record.originalTopic();
+    Object value = Objects.requireNonNullElse(record.value(), new byte[0]);
+    if (record.originalKafkaPartition() != 0 || !(value instanceof byte[] bytes)) {
+      end(
+          new ReplicationException(
+              "topic " + topic,
+              "a record is not in partition 0, or is not bytes",
+              "Give the sink the source's table topics only, and use ByteArrayConverter as"
+                  + " value.converter"));
+      return;
+    }
+    Instant sentAt =
+        record.timestamp() == null ? Instant.EPOCH : Instant.ofEpochMilli(record.timestamp());
+    lanes
+        .computeIfAbsent(new TopicPartition(topic, 0), this::newLane)
+        .add(new TopicLane.Item(bytes, record.originalKafkaOffset(), sentAt));
+  }
+
+  private void tableFailed(TopicPartition partition, Throwable cause, boolean pausesTables) {
+    if (failed.add(partition)) {
+      // After an error, such as a full heap, the other tables are not to be trusted either.
+      if (pausesTables && !(cause instanceof Error)) {
+        LOG.error("Paused {} until this task restarts", partition.topic(), cause);
+      } else {
+        end(cause);
+      }
+    }
+  }
+
+  /** Takes no more records, and fails the task once the other tables have committed theirs. */
+  private void end(Throwable cause) {
+    if (ending == null) {
+      LOG.error("Will fail once the other tables have committed: {}", cause.getMessage());
+      ending = new Ending(cause, Instant.now().plus(LAST_COMMITS));
+    }
+  }
+
+  /** Pauses the topics that cannot go on, or have more than their share of the queue. */
   private void holdBack() {
     long busy = lanes.values().stream().filter(lane -> lane.queuedBytes() > 0).count();
     lanes.forEach(
         (partition, lane) -> {
-          if (lane.queuedBytes() * busy > QUEUE_BYTES) {
+          if (ending != null
+              || failed.contains(partition)
+              || lane.queuedBytes() * busy > QUEUE_BYTES) {
             paused.add(partition);
             context.pause(partition);
           } else if (paused.remove(partition)) {
@@ -156,9 +158,11 @@ public final class IcebergSinkTask extends SinkTask {
   public void close(Collection<TopicPartition> partitions) {
     for (TopicPartition partition : partitions) {
       paused.remove(partition);
+      failed.remove(partition);
       TopicLane lane = lanes.remove(partition);
       if (lane != null) {
         lane.close();
+        requireNonNull(started).metrics.remove(partition.topic());
       }
     }
   }
@@ -166,39 +170,17 @@ public final class IcebergSinkTask extends SinkTask {
   @Override
   public void stop() {
     close(List.copyOf(lanes.keySet()));
-    stopping.countDown();
-    if (started == null) {
-      return;
-    }
-    started.pool.shutdown();
-    try {
-      if (!started.pool.awaitTermination(3, TimeUnit.SECONDS)) {
-        LOG.info("Stopping while a table is still being written");
-      }
-      if (started.catalog instanceof Closeable closeable) {
-        closeable.close();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (IOException e) {
-      LOG.warn("Cannot close the catalog", e);
+    if (started != null) {
+      started.writers.close();
+      started.metrics.close();
     }
   }
 
   private TopicLane newLane(TopicPartition partition) {
     Started running = requireNonNull(started);
-    return new TopicLane(
-        new TopicReader(running.writers, partition.topic(), running.patience), running.pool);
-  }
-
-  private void pause(Duration duration) {
-    try {
-      if (!stopping.await(duration.toMillis(), TimeUnit.MILLISECONDS)) {
-        return;
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    throw new Rewind("the task is stopping");
+    TopicLane lane = running.writers.newLane(partition.topic());
+    String stopped = running.pausesTables ? "paused" : "failed";
+    running.metrics.add(partition.topic(), () -> lane.failure().isPresent() ? stopped : "running");
+    return lane;
   }
 }

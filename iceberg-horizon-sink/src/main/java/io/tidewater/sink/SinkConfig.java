@@ -1,14 +1,24 @@
 package io.tidewater.sink;
 
 import io.tidewater.format.TemporaryFiles;
+import io.tidewater.sink.catalog.Destination;
+import io.tidewater.sink.horizon.HorizonCatalog;
+import io.tidewater.sink.horizon.HorizonSettings;
+import io.tidewater.sink.horizon.Refusals;
+import io.tidewater.sink.layout.NameCase;
+import io.tidewater.sink.stream.Halt;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigException;
 
 /** The sink's settings. */
 public final class SinkConfig extends AbstractConfig {
@@ -17,11 +27,56 @@ public final class SinkConfig extends AbstractConfig {
   private static final String FORMAT_VERSION = CREATE_PROPERTIES + "format-version";
   private static final String COMMIT_INTERVAL = "commit.interval.ms";
   private static final String RETRY_TIMEOUT = "retry.timeout.ms";
+  private static final String NAME_CASE = "iceberg.names.case";
+  private static final String FAILURE_ACTION = "table.failure.action";
+  private static final String CONCURRENCY = "commit.concurrency";
+  private static final Map<String, String> CATALOG_DEFAULTS =
+      Map.of(
+          // The sink backs off by itself, and to a stated limit.
+          "rest.client.max-retries", "1",
+          "rest.client.connection-timeout-ms", "30000",
+          "rest.client.socket-timeout-ms", "120000",
+          "rest-metrics-reporting-enabled", "false");
   private static final String THREADS = "writer.threads";
   private static final String CACHE_DIRECTORY = "cache.dir";
 
   public static final ConfigDef DEFINITION =
-      new ConfigDef()
+      HorizonSettings.define(new ConfigDef())
+          .define(
+              NAME_CASE,
+              ConfigDef.Type.STRING,
+              "keep",
+              ConfigDef.CaseInsensitiveValidString.in("keep", "upper"),
+              Importance.HIGH,
+              "With upper, namespaces, tables and columns get upper-case names, which Snowflake SQL"
+                  + " needs no quotes for.")
+          .define(
+              FAILURE_ACTION,
+              ConfigDef.Type.STRING,
+              "fail",
+              ConfigDef.CaseInsensitiveValidString.in("fail", "pause"),
+              Importance.MEDIUM,
+              "What one table's failure does: fail the task once its other tables have committed,"
+                  + " or pause just that table.")
+          .define(
+              CONCURRENCY,
+              ConfigDef.Type.INT,
+              16,
+              ConfigDef.Range.between(1, 100),
+              Importance.LOW,
+              "How many commits and other catalog calls a task has under way at once.")
+          .define(
+              CATALOG + ".credential",
+              ConfigDef.Type.PASSWORD,
+              null,
+              Importance.LOW,
+              "For a catalog other than Horizon: the OAuth client id and secret.")
+          .define(
+              CATALOG + ".token",
+              ConfigDef.Type.PASSWORD,
+              null,
+              Importance.LOW,
+              "For a catalog other than Horizon: a bearer token.")
           .define(CATALOG, ConfigDef.Type.STRING, "iceberg", Importance.LOW, "The catalog's name.")
           .define(
               COMMIT_INTERVAL,
@@ -47,7 +102,7 @@ public final class SinkConfig extends AbstractConfig {
           .define(
               THREADS,
               ConfigDef.Type.INT,
-              8,
+              24,
               ConfigDef.Range.between(1, 256),
               Importance.LOW,
               "How many tables a task writes or commits at once.")
@@ -56,45 +111,71 @@ public final class SinkConfig extends AbstractConfig {
               ConfigDef.Type.STRING,
               "",
               Importance.MEDIUM,
-              "Where key indexes and open transactions are kept. Empty means the JVM's temporary"
-                  + " directory.");
+              "Where key indexes, open transactions and files before their upload are kept. Empty"
+                  + " means the JVM's temporary directory.");
+
+  private final Map<String, String> settings;
 
   public SinkConfig(Map<String, String> settings) {
     super(DEFINITION, settings, false);
+    this.settings = new HashMap<>(settings);
+    Map<String, String> problems = problems(settings);
+    if (!problems.isEmpty()) {
+      throw new ConfigException(String.join(". ", problems.values()));
+    }
   }
 
   /** What is wrong beyond single values, by setting. */
   static Map<String, String> problems(Map<String, String> settings) {
-    Map<String, String> problems = new TreeMap<>();
-    if (!settings.containsKey(CATALOG + ".type")
+    HorizonSettings horizon = new HorizonSettings(settings);
+    Map<String, String> problems = horizon.problems();
+    if (!horizon.isUsed()
+        && !settings.containsKey(CATALOG + ".type")
         && !settings.containsKey(CATALOG + ".catalog-impl")
         && !settings.containsKey(CATALOG + ".uri")) {
       problems.put(
           CATALOG,
-          "Set iceberg.catalog.uri to the address of a REST catalog, or iceberg.catalog.type for"
-              + " another kind");
+          "Set snowflake.account for Horizon, iceberg.catalog.uri for another REST catalog, or"
+              + " iceberg.catalog.type for another kind");
     }
     return problems;
   }
 
-  String catalogName() {
-    return getString(CATALOG);
-  }
-
-  Map<String, String> catalogProperties() {
-    Map<String, String> properties = withPrefix(CATALOG + ".");
+  /** The catalog with its login, not yet opened. */
+  public Destination destination() {
+    HorizonSettings horizon = new HorizonSettings(settings);
+    Map<String, String> properties = new HashMap<>(CATALOG_DEFAULTS);
+    if (horizon.isUsed()) {
+      properties.putAll(horizon.catalogProperties());
+    }
+    properties.putAll(withPrefix(CATALOG + "."));
     if (!properties.containsKey("catalog-impl")) {
       properties.putIfAbsent("type", "rest");
+      if (horizon.isUsed() && properties.remove("type", "rest")) {
+        properties.put("catalog-impl", HorizonCatalog.class.getName());
+      }
     }
-    return properties;
+    return new Destination(
+        () -> openCatalog(properties),
+        NameCase.valueOf(getString(NAME_CASE).toUpperCase(Locale.ROOT)),
+        withPrefix(CREATE_PROPERTIES),
+        new Refusals(horizon),
+        getInt(CONCURRENCY));
   }
 
-  Map<String, String> hadoopProperties() {
-    return withPrefix("iceberg.hadoop.");
+  private Catalog openCatalog(Map<String, String> properties) {
+    Configuration hadoop = new Configuration();
+    withPrefix("iceberg.hadoop.").forEach(hadoop::set);
+    try {
+      return CatalogUtil.buildIcebergCatalog(getString(CATALOG), properties, hadoop);
+    } catch (IllegalArgumentException | UnsupportedOperationException e) {
+      throw new Halt(
+          "to the catalog", String.valueOf(e.getMessage()), "Check the iceberg.catalog.* settings");
+    }
   }
 
-  Map<String, String> createProperties() {
-    return withPrefix(CREATE_PROPERTIES);
+  boolean pausesTables() {
+    return getString(FAILURE_ACTION).equalsIgnoreCase("pause");
   }
 
   Duration commitInterval() {

@@ -1,12 +1,13 @@
 package io.tidewater.sink;
 
 import io.tidewater.sink.stream.TopicReader;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.Executor;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,7 +15,9 @@ import org.slf4j.LoggerFactory;
 /** Carries one topic's records from the polling thread to its reader, which runs on a pool. */
 final class TopicLane {
   private static final Logger LOG = LoggerFactory.getLogger(TopicLane.class);
-  private static final int RECORDS_A_TURN = 16;
+  // A turn takes all that waited for it, so a table that waits long for a thread still keeps up.
+  // This limit is for the timer's sake.
+  private static final Duration LONGEST_TURN = Duration.ofMillis(250);
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Item(byte[] value, long offset, Instant sentAt) {}
@@ -25,6 +28,7 @@ final class TopicLane {
   private long queuedBytes;
   private boolean running;
   private boolean waiting;
+  private boolean finishing;
   private boolean closed;
   private long durableOffset = -1;
   private OptionalLong rewind = OptionalLong.empty();
@@ -36,28 +40,36 @@ final class TopicLane {
   }
 
   synchronized void add(Item item) {
-    queue.add(item);
-    queuedBytes += item.value.length;
+    if (failure == null) {
+      queue.add(item);
+      queuedBytes += item.value.length;
+    }
   }
 
   /**
-   * To be called after each poll, once its records are added. Keeps the reader going, throws its
-   * failure, and returns the offset that the next poll must start from, if any.
+   * To be called after each poll, once its records are added. Keeps the reader going, and returns
+   * the offset that the next poll must start from, if any.
    */
   synchronized OptionalLong service() {
-    if (failure != null) {
-      throw new ConnectException(failure.getMessage(), failure);
-    }
     OptionalLong seek = rewind;
     if (seek.isPresent()) {
-      queue.clear();
-      queuedBytes = 0;
+      clear();
       rewind = OptionalLong.empty();
-    } else if (!running && (waiting || !queue.isEmpty())) {
-      running = true;
-      pool.execute(this::turn);
+    } else if (failure == null && (waiting || !queue.isEmpty())) {
+      startTurn();
     }
     return seek;
+  }
+
+  /** Stops waiting for the timer, and returns whether all that can be committed has been. */
+  synchronized boolean finish() {
+    finishing = true;
+    return failure != null || (!running && !waiting && queue.isEmpty());
+  }
+
+  /** What ended the lane, if anything has. */
+  synchronized Optional<Throwable> failure() {
+    return Optional.ofNullable(failure);
   }
 
   synchronized long queuedBytes() {
@@ -71,7 +83,11 @@ final class TopicLane {
   /** Does not wait: a commit that is under way may land, and the fence copes with that. */
   synchronized void close() {
     closed = true;
-    queue.clear();
+    clear();
+    startTurn();
+  }
+
+  private void startTurn() {
     if (!running) {
       running = true;
       pool.execute(this::turn);
@@ -82,12 +98,12 @@ final class TopicLane {
     OptionalLong seek = OptionalLong.empty();
     Throwable fault = null;
     try {
-      Item item;
-      for (int i = 0; i < RECORDS_A_TURN && seek.isEmpty() && (item = next()) != null; i++) {
+      long end = System.nanoTime() + LONGEST_TURN.toNanos();
+      for (Item item; seek.isEmpty() && System.nanoTime() - end < 0 && (item = next()) != null; ) {
         seek = reader.accept(item.value, item.offset, item.sentAt);
       }
       if (seek.isEmpty() && !isClosed()) {
-        seek = reader.tick();
+        seek = isAtItsEnd() ? reader.flush() : reader.tick();
       }
     } catch (Throwable e) { // An error too must fail the task, and not just end this thread.
       LOG.debug("A table's writer failed", e);
@@ -105,17 +121,27 @@ final class TopicLane {
     waiting = reader.isWaiting();
     durableOffset = reader.durableOffset();
     if (closed || fault != null) {
+      clear();
       return true;
     }
-    running = seek.isEmpty() && !queue.isEmpty();
-    if (running) {
-      pool.execute(this::turn);
+    running = false;
+    if (seek.isEmpty() && !queue.isEmpty()) {
+      startTurn();
     }
     return false;
   }
 
+  private void clear() {
+    queue.clear();
+    queuedBytes = 0;
+  }
+
   private synchronized boolean isClosed() {
     return closed;
+  }
+
+  private synchronized boolean isAtItsEnd() {
+    return finishing && queue.isEmpty();
   }
 
   private synchronized @Nullable Item next() {

@@ -138,6 +138,17 @@ final class MapTable {
       }
       checkState(!conflict && (fault < 0 || fault > 2), "The commit failed, or its reply was lost");
       own = next;
+      pinned = version;
+    }
+
+    @Override
+    public boolean isRepeatable() {
+      return version % 4 != 0; // Progress never vanishes here, so either answer is safe.
+    }
+
+    @Override
+    public boolean showsAnAttempt() {
+      return false;
     }
 
     @Override

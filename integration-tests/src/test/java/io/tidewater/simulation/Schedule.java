@@ -9,6 +9,7 @@ import io.tidewater.format.batch.BatchReader;
 import io.tidewater.format.batch.BatchWriter;
 import io.tidewater.format.batch.ChangeBuffer;
 import io.tidewater.format.batch.ChangeCodec;
+import io.tidewater.sink.stream.Patience;
 import io.tidewater.sink.stream.Progress;
 import io.tidewater.sink.stream.TableWriter;
 import io.tidewater.source.outbox.Dispatch;
@@ -192,8 +193,7 @@ final class Schedule {
               unused -> table.open(sabotage == Sabotage.FENCE),
               Duration.ofMillis(400),
               Path.of("target"),
-              () -> now,
-              pause -> {});
+              new Patience(() -> now, pause -> {}, Duration.ofDays(1)));
       sinks.add(0, new SimulatedSink(topic(), records, consumerOffset, context));
     }
 

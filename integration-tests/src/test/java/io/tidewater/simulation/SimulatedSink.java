@@ -3,7 +3,6 @@ package io.tidewater.simulation;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.sink.stream.TableWriter;
 import io.tidewater.sink.stream.TopicReader;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +17,7 @@ final class SimulatedSink {
 
   SimulatedSink(String name, List<byte[]> topic, long offset, TableWriter.Context context) {
     this.topic = topic;
-    this.reader = new TopicReader(context, name, Duration.ofDays(1));
+    this.reader = new TopicReader(context, name);
     this.position = (int) offset;
   }
 
@@ -29,7 +28,7 @@ final class SimulatedSink {
       if (failure == null) {
         OptionalLong seek =
             more ? reader.accept(topic.get(position), position++, Instant.EPOCH) : reader.tick();
-        position = (int) seek.orElse(position);
+        position = (int) (seek.isEmpty() && more ? reader.tick() : seek).orElse(position);
       }
     } catch (ReplicationException e) {
       failure = e;

@@ -1,84 +1,101 @@
 package io.tidewater.format.batch;
 
-import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
+import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.tidewater.format.Batch;
 import io.tidewater.format.Change;
 import io.tidewater.format.Envelope;
 import io.tidewater.format.Json;
 import io.tidewater.format.Position;
 import io.tidewater.format.TableShape;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.apache.avro.AvroRuntimeException;
-import org.apache.avro.file.DataFileStream;
-import org.apache.avro.io.Decoder;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the Kafka record values of one unit, in order, back into batches. */
+/**
+ * Reads the Kafka record values of one unit, in order, back into batches. Whatever is wrong with a
+ * record comes out as {@link Unreadable}.
+ */
 public final class BatchReader {
+  // An update holds two rows of 64 MiB at most, whose text may have tripled on its way to UTF-8.
+  private static final int MAX_BATCH_BYTES = 1 << 30;
+
+  private interface Parsing<T> {
+    T parse() throws IOException;
+  }
+
   private final ByteArrayOutputStream pieces = new ByteArrayOutputStream();
 
-  /**
-   * Reads a record's header only.
-   *
-   * @throws IllegalArgumentException if it is not in a version of this format that can be read
-   */
+  /** Checks a record's seal, and reads its header only. */
   public static Envelope envelope(byte[] record) {
-    try (DataFileStream<Batch> container = Container.open(record, BatchReader::readBatch)) {
-      String version = container.getMetaString(BatchWriter.VERSION_KEY);
-      checkArgument(version != null, "it was not written by the Tidewater source");
-      checkArgument(
-          version.equals(BatchWriter.VERSION), "its format version %s needs a newer sink", version);
-      return Json.read(container.getMetaString(BatchWriter.ENVELOPE_KEY), Envelope.class);
-    } catch (IOException | AvroRuntimeException e) {
-      throw new IllegalArgumentException("it is not a Tidewater batch", e);
-    }
+    return guarded(
+        () ->
+            Json.read(
+                requireNonNull(Container.read(record).text(BatchWriter.ENVELOPE_KEY)),
+                Envelope.class));
   }
 
   /** The batch that this record holds or completes, or null if more pieces must follow. */
   public @Nullable Batch read(byte[] record) {
-    try {
-      String piece;
-      try (DataFileStream<Batch> container = Container.open(record, BatchReader::readBatch)) {
-        piece = container.getMetaString(BatchWriter.PIECE_KEY);
-        if (piece == null) {
-          return container.next();
-        }
-      }
-      try (DataFileStream<byte[]> container = Container.open(record, BatchReader::readBytes)) {
-        pieces.writeBytes(container.next());
-      }
-      if (!piece.equals(BatchWriter.LAST_PIECE)) {
-        return null;
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    return guarded(() -> take(record)).orElse(null);
+  }
+
+  private Optional<Batch> take(byte[] record) throws IOException {
+    Container container = Container.read(record);
+    String piece = container.text(BatchWriter.PIECE_KEY);
+    ByteBuffer block = container.block();
+    if (piece == null) {
+      return Optional.of(batch(block));
+    }
+    pieces.writeBytes(new Input(record, block.arrayOffset(), block.remaining()).bytes());
+    if (!piece.equals(BatchWriter.LAST_PIECE)) {
+      return Optional.empty();
     }
     byte[] whole = pieces.toByteArray();
     pieces.reset();
-    return read(whole);
+    return Optional.of(batch(Container.read(whole).block()));
   }
 
-  private static byte[] readBytes(Decoder in) throws IOException {
-    byte[] bytes = new byte[in.readInt()];
-    in.readFixed(bytes);
-    return bytes;
-  }
-
-  private static Batch readBatch(Decoder in) throws IOException {
-    TableShape shape = Json.read(in.readString(), TableShape.class);
-    Position position = Json.read(in.readString(), Position.class);
+  private static Batch batch(ByteBuffer block) throws IOException {
+    byte[] bytes;
+    try (InputStream zstd =
+        new ZstdInputStreamNoFinalizer(
+            new ByteArrayInputStream(block.array(), block.arrayOffset(), block.remaining()),
+            RecyclingBufferPool.INSTANCE)) {
+      bytes = zstd.readNBytes(MAX_BATCH_BYTES);
+    }
+    Input in = new Input(bytes, 0, bytes.length);
+    TableShape shape = Json.read(in.text(), TableShape.class);
+    Position position = requireNonNull(Json.read(in.text(), Position.class));
     ChangeCodec codec = new ChangeCodec(shape);
     List<Change> changes = new ArrayList<>();
-    for (long count = in.readArrayStart(); count > 0; count = in.arrayNext()) {
-      for (long i = 0; i < count; i++) {
+    for (int count; (count = in.length()) > 0; ) {
+      for (int i = 0; i < count; i++) {
         changes.add(codec.read(in));
       }
     }
+    if (in.remaining() > 0 || Arrays.stream(shape.identity()).anyMatch(index -> index < 0)) {
+      throw Unreadable.damaged();
+    }
     return new Batch(shape, position, changes);
+  }
+
+  private static <T> T guarded(Parsing<T> parsing) {
+    try {
+      return parsing.parse();
+    } catch (Unreadable e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw Unreadable.damaged();
+    }
   }
 }

@@ -1,6 +1,7 @@
 package io.tidewater.format.batch;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import io.tidewater.format.Change;
@@ -75,22 +76,23 @@ public final class ChangeCodec {
     }
   }
 
-  Change read(Decoder in) throws IOException {
-    int branch = in.readIndex();
+  Change read(Input in) throws IOException {
+    Decoder values = in.values();
+    int branch = values.readIndex();
     return switch (branch) {
-      case BatchSchema.BEGIN -> new Change.Begin(in.readString(), in.readLong(), in.readLong());
+      case BatchSchema.BEGIN -> new Change.Begin(in.text(), values.readLong(), values.readLong());
       case BatchSchema.INSERT -> new Change.Insert(rows.read(in));
       case BatchSchema.UPDATE -> new Change.Update(rows.read(in), rows.read(in));
       case BatchSchema.DELETE -> new Change.Delete(rows.read(in));
       case BatchSchema.CASCADE ->
-          new Change.Cascade(rows.read(in), in.readIndex() == 0 ? null : rows.read(in));
+          new Change.Cascade(rows.read(in), values.readIndex() == 0 ? null : rows.read(in));
       case BatchSchema.TRUNCATE -> new Change.Truncate();
       case BatchSchema.ALTER ->
-          new Change.Alter(Json.read(in.readString(), TableShape.class), rows.read(in));
-      case BatchSchema.COPIED -> new Change.Copied(rows.read(in), in.readLong());
+          new Change.Alter(requireNonNull(Json.read(in.text(), TableShape.class)), rows.read(in));
+      case BatchSchema.COPIED -> new Change.Copied(rows.read(in), values.readLong());
       case BatchSchema.COPY_END -> new Change.CopyEnd();
       case BatchSchema.DROPPED -> new Change.Dropped();
-      default -> throw new IOException("Cannot read change of kind " + branch);
+      default -> throw Unreadable.damaged();
     };
   }
 }

@@ -1,65 +1,127 @@
 package io.tidewater.format.batch;
 
-import java.io.ByteArrayInputStream;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.zip.CRC32C;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
-import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
-import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
 
-/** An Avro object container with one datum. */
-final class Container {
+/**
+ * An Avro object container with one datum. Its sync marker, which Avro leaves to the writer, is a
+ * seal: a tag and the CRC-32C of all else. Version 1 also allows a random marker, which proves
+ * less.
+ *
+ * @param block the datum, still compressed
+ */
+record Container(Map<String, ByteBuffer> metadata, ByteBuffer block) {
+  private static final byte[] TAG = "tidewater:32".getBytes(US_ASCII);
+  private static final int MARKER_BYTES = DataFileConstants.SYNC_SIZE;
+  private static final int MAX_METADATA = 64;
+
   interface Writing {
     void writeTo(Encoder out) throws IOException;
   }
 
-  interface Reading<T> {
-    T readFrom(Decoder in) throws IOException;
-  }
-
-  private Container() {}
-
   static byte[] write(
       Schema schema, CodecFactory codec, Map<String, String> metadata, Writing datum) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
     DatumWriter<Writing> direct =
         new DatumWriter<>() {
           @Override
           public void setSchema(Schema unused) {}
 
           @Override
-          public void write(Writing writing, Encoder out) throws IOException {
-            writing.writeTo(out);
+          public void write(Writing writing, Encoder encoder) throws IOException {
+            writing.writeTo(encoder);
           }
         };
+    int marker;
     try (DataFileWriter<Writing> writer = new DataFileWriter<>(direct).setCodec(codec)) {
       metadata.forEach(writer::setMeta);
-      writer.create(schema, bytes).append(datum);
+      writer.create(schema, out, Arrays.copyOf(TAG, MARKER_BYTES));
+      marker = (int) writer.sync() - MARKER_BYTES;
+      writer.append(datum);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return bytes.toByteArray();
+    byte[] bytes = out.toByteArray();
+    int checksum = checksum(bytes, marker);
+    ByteBuffer.wrap(bytes)
+        .putInt(marker + TAG.length, checksum)
+        .putInt(bytes.length - Integer.BYTES, checksum);
+    return bytes;
   }
 
-  /** Reads the header; the datum is read by {@code next()}. */
-  static <T> DataFileStream<T> open(byte[] bytes, Reading<T> datum) throws IOException {
-    return new DataFileStream<>(
-        new ByteArrayInputStream(bytes),
-        new DatumReader<>() {
-          @Override
-          public void setSchema(Schema unused) {}
+  /** Avro's own reader would parse the schema of every record, and trust every length. */
+  static Container read(byte[] bytes) throws IOException {
+    int magic = DataFileConstants.MAGIC.length;
+    if (bytes.length < magic
+        || !Arrays.equals(bytes, 0, magic, DataFileConstants.MAGIC, 0, magic)) {
+      throw Unreadable.foreign();
+    }
+    Input in = new Input(bytes, magic, bytes.length - magic);
+    Map<String, ByteBuffer> metadata = new HashMap<>();
+    for (int count; (count = in.length()) > 0; ) {
+      require(metadata.size() + count <= MAX_METADATA);
+      for (int i = 0; i < count; i++) {
+        metadata.put(in.text(), in.slice());
+      }
+    }
+    requireVersion(text(metadata.get(BatchWriter.VERSION_KEY)));
+    int marker = in.position();
+    in.values().skipFixed(MARKER_BYTES);
+    require(in.length() == 1);
+    ByteBuffer block = in.slice();
+    int last = in.position();
+    require(Arrays.equals(bytes, marker, marker + MARKER_BYTES, bytes, last, bytes.length));
+    require(
+        !Arrays.equals(bytes, marker, marker + TAG.length, TAG, 0, TAG.length)
+            || ByteBuffer.wrap(bytes).getInt(marker + TAG.length) == checksum(bytes, marker));
+    return new Container(metadata, block);
+  }
 
-          @Override
-          public T read(T reuse, Decoder in) throws IOException {
-            return datum.readFrom(in);
-          }
-        });
+  @Nullable String text(String key) {
+    return text(metadata.get(key));
+  }
+
+  private static @Nullable String text(@Nullable ByteBuffer value) {
+    return value == null ? null : UTF_8.decode(value.duplicate()).toString();
+  }
+
+  private static void requireVersion(@Nullable String version) {
+    if (version == null) {
+      throw Unreadable.foreign();
+    }
+    if (!version.equals(BatchWriter.VERSION)) {
+      throw version.matches("[1-9][0-9]{0,3}")
+          ? Unreadable.newer(Integer.parseInt(version))
+          : Unreadable.damaged();
+    }
+  }
+
+  private static int checksum(byte[] bytes, int marker) {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, 0, marker);
+    crc.update(bytes, marker + MARKER_BYTES, bytes.length - marker - 2 * MARKER_BYTES);
+    return (int) crc.getValue();
+  }
+
+  private static void require(boolean sound) {
+    if (!sound) {
+      throw Unreadable.damaged();
+    }
   }
 }

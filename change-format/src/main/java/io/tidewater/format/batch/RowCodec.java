@@ -43,15 +43,16 @@ final class RowCodec {
     }
   }
 
-  @Nullable Object[] read(Decoder in) throws IOException {
+  @Nullable Object[] read(Input in) throws IOException {
     @Nullable Object[] row = new Object[types.length];
     for (int i = 0; i < types.length; i++) {
-      int branch = in.readIndex();
-      if (branch == VALUE) {
-        row[i] = readValue(types[i], in);
-      } else if (branch == INVALID) {
-        row[i] = new Invalid(in.readString());
-      }
+      row[i] =
+          switch (in.values().readIndex()) {
+            case VALUE -> readValue(types[i], in);
+            case NULL -> null;
+            case INVALID -> new Invalid(in.text());
+            default -> throw Unreadable.damaged();
+          };
     }
     return row;
   }
@@ -84,25 +85,22 @@ final class RowCodec {
     }
   }
 
-  private static Object readValue(ValueType type, Decoder in) throws IOException {
+  private static Object readValue(ValueType type, Input in) throws IOException {
+    Decoder values = in.values();
     return switch (type.kind()) {
-      case BOOLEAN -> in.readBoolean();
-      case INT, DATE -> in.readInt();
-      case LONG, TIME, TIMESTAMP, TIMESTAMPTZ -> in.readLong();
-      case FLOAT -> in.readFloat();
-      case DOUBLE -> in.readDouble();
-      case DECIMAL -> {
-        byte[] unscaled = new byte[in.readInt()];
-        in.readFixed(unscaled);
-        yield new BigDecimal(new BigInteger(unscaled), type.scale());
-      }
-      case STRING -> in.readString(null);
-      case BINARY -> in.readBytes(null);
+      case BOOLEAN -> values.readBoolean();
+      case INT, DATE -> values.readInt();
+      case LONG, TIME, TIMESTAMP, TIMESTAMPTZ -> values.readLong();
+      case FLOAT -> values.readFloat();
+      case DOUBLE -> values.readDouble();
+      case DECIMAL -> new BigDecimal(new BigInteger(in.bytes()), type.scale());
+      case STRING -> new Utf8(in.bytes());
+      case BINARY -> ByteBuffer.wrap(in.bytes());
       case FLOAT_LIST -> {
         List<Float> items = new ArrayList<>();
-        for (long count = in.readArrayStart(); count > 0; count = in.arrayNext()) {
-          for (long i = 0; i < count; i++) {
-            items.add(in.readFloat());
+        for (int count; (count = in.length()) > 0; ) {
+          for (int i = 0; i < count; i++) {
+            items.add(values.readFloat());
           }
         }
         yield items;

@@ -148,6 +148,10 @@ class BatchFormatTest {
         .hasMessageContaining("version 2 needs a newer sink");
   }
 
+  static byte[] example() {
+    return write(CHANGES).get(0);
+  }
+
   private static void assertIsTheExample(byte[] record) {
     Batch batch = new BatchReader().read(record);
 

@@ -1,7 +1,5 @@
 package io.tidewater.sink.commit;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import io.tidewater.format.Change;
 import io.tidewater.format.Json;
@@ -13,21 +11,24 @@ import io.tidewater.sink.delta.LiveFiles;
 import io.tidewater.sink.delta.PendingChanges;
 import io.tidewater.sink.delta.Resolution;
 import io.tidewater.sink.layout.Layout;
+import io.tidewater.sink.layout.NameCase;
 import io.tidewater.sink.stream.Progress;
 import io.tidewater.sink.stream.Rewind;
 import io.tidewater.sink.stream.TableStore;
-import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,44 +38,32 @@ public final class IcebergStore implements TableStore {
   private static final Logger LOG = LoggerFactory.getLogger(IcebergStore.class);
   private static final String DROPPED = "tidewater.dropped";
 
-  private final Destination destination;
   private final TableName name;
+  private final NameCase names;
   private final HeapBudget budget;
+  private final PinnedTable table;
   private final LiveFiles live;
-  private @Nullable BaseTable table;
   private @Nullable PendingChanges pending;
   // The schema that the pending changes started from.
   private Schema baseSchema = new Schema();
+  // The ids of the snapshots that were sent with the pending changes.
+  private final Set<Long> attempts = new HashSet<>();
   private long transactionMicros;
   private long heapBytes;
 
-  public IcebergStore(
-      Destination destination, TableName name, Path cacheDirectory, HeapBudget budget) {
-    this.destination = destination;
+  public IcebergStore(Workplace workplace, TableName name) {
     this.name = name;
-    this.budget = budget;
-    this.live = new LiveFiles(name, cacheDirectory);
+    this.names = workplace.destination().names();
+    this.budget = workplace.heap();
+    this.table = new PinnedTable(workplace, name);
+    this.live = new LiveFiles(name, workplace.cacheDirectory());
   }
 
   @Override
   public Stored load() {
-    BaseTable loaded = destination.load(name);
-    if (table != null
-        && (loaded == null
-            || !Objects.equals(loaded.operations().current().uuid(), metadata().uuid()))) {
-      throw new Rewind("its Iceberg table was dropped");
-    }
-    table = loaded;
-    if (loaded == null) {
-      return new Stored(null, false);
-    }
-    if (loaded.spec().isPartitioned() || metadata().formatVersion() < 2) {
-      throw new ReplicationException(
-          name,
-          "its Iceberg table is partitioned or has format version 1",
-          "Drop that table, and name it in the source's recopy.tables");
-    }
-    return new Stored(StoredProgress.read(name, metadata()), hasRows(loaded));
+    return table.load()
+        ? new Stored(StoredProgress.read(name, table.metadata()), hasRows(table.view()))
+        : new Stored(null, false);
   }
 
   private static boolean hasRows(BaseTable loaded) {
@@ -87,10 +76,12 @@ public final class IcebergStore implements TableStore {
   @Override
   public void replace(TableShape shape, boolean exactCopy) {
     discard();
-    if (table == null) {
-      table = destination.create(name, Layout.fresh(shape, new Schema(), 0).schema());
+    names.check(name, shape);
+    if (!table.exists()) {
+      table.create(Layout.fresh(shape, names, new Schema(), 0).schema());
     }
-    start(Layout.fresh(shape, metadata().schema(), metadata().lastColumnId()), true, exactCopy);
+    TableMetadata metadata = table.metadata();
+    start(Layout.fresh(shape, names, metadata.schema(), metadata.lastColumnId()), true, exactCopy);
   }
 
   @Override
@@ -100,10 +91,7 @@ public final class IcebergStore implements TableStore {
     PendingChanges target =
         pending != null
             ? pending
-            : start(
-                Layout.existing(name, before, metadata().schema(), metadata().lastColumnId()),
-                false,
-                false);
+            : start(Layout.existing(name, before, names, table.metadata()), false, false);
     if (!target.layout().shape().equals(before)) {
       throw new ReplicationException(
           name,
@@ -115,9 +103,10 @@ public final class IcebergStore implements TableStore {
         transactionMicros = begin.micros();
       } else if (change instanceof Change.Truncate) {
         Layout layout = target.layout();
-        target.close();
+        closePending();
         target = start(layout, true, false);
       } else if (change instanceof Change.Alter alter) {
+        names.check(name, shape);
         target.alter(shape, alter.fill());
       } else {
         target.add(change, transactionMicros);
@@ -136,49 +125,89 @@ public final class IcebergStore implements TableStore {
 
   @Override
   public void commit(Progress progress) {
-    BaseTable current = requireNonNull(table);
-    TableMetadata base = metadata();
+    TableMetadata base = table.metadata();
     String json = Json.write(progress);
-    StagedOperations operations = new StagedOperations(current.operations(), base);
-    operations.commit(base, describe(base, progress, json));
-    BaseTable staged = new BaseTable(operations, current.name(), report -> {});
+    BaseTable staged = table.view();
+    staged.operations().commit(base, describe(base, progress, json));
     RowDelta update = staged.newRowDelta().set(StoredProgress.KEY, json);
     if (base.currentSnapshot() != null) {
       update.validateFromSnapshot(base.currentSnapshot().snapshotId());
     }
-    try (Delta delta = pending == null ? null : Resolution.resolve(current, live, pending)) {
+    try (Delta delta = pending == null ? null : Resolution.resolve(table.view(), live, pending)) {
       if (delta != null) {
         delta.addTo(update);
       }
       update.commit();
-      operations.publish();
+      table.awaitTurn();
+      Snapshot snapshot = staged.currentSnapshot();
+      attempts.add(snapshot.snapshotId());
+      table.publish(staged);
       if (delta != null) {
-        live.adopt(delta, staged.currentSnapshot().snapshotId());
+        live.adopt(delta, snapshot.snapshotId());
       }
+    }
+    // A commit asserts the snapshot that it builds on, but not the schema.
+    if (pending != null) {
+      Layout.existing(name, pending.layout().shape(), names, table.metadata());
     }
     LOG.debug("Committed {} up to offset {}", name, progress.offset());
   }
 
   @Override
+  public boolean isRepeatable() {
+    return pending == null || pending.isRepeatable();
+  }
+
+  @Override
+  public boolean showsAnAttempt() {
+    if (attempts.isEmpty()) {
+      return false;
+    }
+    BaseTable view = table.view();
+    if (!Collections.disjoint(attempts, SnapshotUtil.currentAncestorIds(view))) {
+      return true;
+    }
+    live.follow(view);
+    Set<String> locations =
+        live.files().stream().map(file -> file.data().location()).collect(Collectors.toSet());
+    // Others delete only files that the table once had.
+    return pending != null
+        && pending.files().stream()
+            .map(file -> file.data().location())
+            .anyMatch(
+                location ->
+                    locations.contains(location) || !view.io().newInputFile(location).exists());
+  }
+
+  @Override
   public void discard() {
     hold(0);
-    PendingChanges closing = pending;
-    pending = null;
-    if (closing != null) {
-      closing.close();
-    }
+    attempts.clear();
+    closePending();
   }
 
   @Override
   public void close() {
-    live.close();
-    discard();
+    try (table;
+        live) {
+      discard();
+    }
+  }
+
+  private void closePending() {
+    PendingChanges closing = pending;
+    pending = null;
+    if (closing != null) {
+      table.abandonDrafts();
+      closing.close();
+    }
   }
 
   /** The metadata with the schema and the properties that go with the new snapshot. */
   private TableMetadata describe(TableMetadata base, Progress progress, String json) {
     TableMetadata.Builder builder = TableMetadata.buildFrom(base);
-    Map<String, String> properties = new HashMap<>(Map.of(StoredProgress.KEY, json));
+    Map<String, String> properties =
+        new HashMap<>(Map.of(StoredProgress.KEY, json, PinnedTable.SOURCE, Json.write(name)));
     if (pending != null) {
       if (!base.schema().sameSchema(baseSchema)) {
         throw new Rewind("someone else has changed the schema of its Iceberg table");
@@ -208,8 +237,8 @@ public final class IcebergStore implements TableStore {
   }
 
   private PendingChanges start(Layout layout, boolean replacesAll, boolean exactCopy) {
-    baseSchema = metadata().schema();
-    pending = new PendingChanges(layout, replacesAll, exactCopy, () -> requireNonNull(table), live);
+    baseSchema = table.metadata().schema();
+    pending = new PendingChanges(layout, replacesAll, exactCopy, table::view, live);
     return pending;
   }
 
@@ -217,9 +246,5 @@ public final class IcebergStore implements TableStore {
     long before = heapBytes;
     heapBytes = bytes;
     return budget.change(before, bytes);
-  }
-
-  private TableMetadata metadata() {
-    return requireNonNull(table).operations().current();
   }
 }

@@ -36,9 +36,13 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A cache of a table's committed files and of the keys in them. Others may rewrite the files. */
 public final class LiveFiles implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(LiveFiles.class);
+
   private final TableName name;
   private final Path directory;
   private final AtomicInteger fileNumbers = new AtomicInteger();
@@ -113,6 +117,15 @@ public final class LiveFiles implements AutoCloseable {
       index.addAll(sorter.takeRuns());
     }
     missing.forEach(file -> indexed.add(file.number()));
+    if (!missing.isEmpty()) {
+      LOG.info(
+          "Indexed {} keys of {} files of {}",
+          missing.stream()
+              .mapToLong(file -> file.data().recordCount() - file.deleted(io).getLongCardinality())
+              .sum(),
+          missing.size(),
+          name);
+    }
     index.compact(
         row -> {
           TableFile file = files.get(RowRef.file(row));
@@ -121,7 +134,7 @@ public final class LiveFiles implements AutoCloseable {
     return index;
   }
 
-  Collection<TableFile> files() {
+  public Collection<TableFile> files() {
     return files.values();
   }
 

@@ -70,6 +70,11 @@ public final class PendingChanges implements AutoCloseable {
     return replacesAll || altered;
   }
 
+  /** Whether applying these changes twice comes to the same as applying them once. */
+  public boolean isRepeatable() {
+    return layout.shape().keyed() && edits.isEmpty() && !altered && !replacesAll;
+  }
+
   /** A layout that has the highest field id in the data files, though it may be dropped again. */
   public Layout withNewestField() {
     return newestField;
@@ -137,7 +142,7 @@ public final class PendingChanges implements AutoCloseable {
     return committedLayout;
   }
 
-  List<TableFile> files() {
+  public List<TableFile> files() {
     return rows.files();
   }
 

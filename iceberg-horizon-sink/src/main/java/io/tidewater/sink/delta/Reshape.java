@@ -38,7 +38,7 @@ final class Reshape implements RowEdit {
                 index -> {
                   Column column = before.shape().columns().get(index);
                   int next = after.shape().indexOf(column.id());
-                  return next < 0 || !after.field(next).name().equals(column.name());
+                  return next < 0 || !after.field(next).name().equals(before.field(index).name());
                 })
             .toArray();
     this.fills = Arrays.stream(fill).anyMatch(Objects::nonNull);

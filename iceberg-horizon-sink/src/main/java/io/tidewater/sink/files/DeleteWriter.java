@@ -34,7 +34,7 @@ final class DeleteWriter {
   private static DeleteFile parquet(Table table, DataFile data, RoaringBitmap positions)
       throws IOException {
     PositionDeleteWriter<Void> writer =
-        Parquet.writeDeletes(NewFiles.create(table, "-deletes.parquet"))
+        BareHadoop.configure(() -> Parquet.writeDeletes(NewFiles.create(table, "-deletes.parquet")))
             .setAll(NewFiles.properties(table))
             .metricsConfig(MetricsConfig.forPositionDelete())
             .withSpec(table.specs().get(data.specId()))

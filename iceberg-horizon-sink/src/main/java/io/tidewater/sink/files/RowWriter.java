@@ -103,7 +103,7 @@ public final class RowWriter implements AutoCloseable {
     Map<String, String> properties = NewFiles.properties(current);
     try {
       DataWriter<StructLike> writer =
-          Parquet.writeData(NewFiles.create(current, ".parquet"))
+          BareHadoop.configure(() -> Parquet.writeData(NewFiles.create(current, ".parquet")))
               .schema(fileSchema(layout.schema()))
               .withSpec(current.spec())
               .setAll(properties)

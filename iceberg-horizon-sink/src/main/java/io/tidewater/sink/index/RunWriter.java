@@ -2,7 +2,6 @@ package io.tidewater.sink.index;
 
 import io.tidewater.format.TemporaryFiles;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
@@ -51,7 +50,7 @@ public final class RunWriter implements AutoCloseable {
             file.map(FileChannel.MapMode.READ_ONLY, first * ENTRY_BYTES, entries * ENTRY_BYTES));
       }
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(directory, e);
     }
     return new Run(
         mappings.stream()
@@ -71,14 +70,8 @@ public final class RunWriter implements AutoCloseable {
       }
       buffer.clear();
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(directory, e);
     }
-  }
-
-  private UncheckedIOException failure(IOException cause) {
-    return new UncheckedIOException(
-        "Cannot write the key index in " + directory + ": free space there, or set cache.dir",
-        cause);
   }
 
   @Override
@@ -88,7 +81,7 @@ public final class RunWriter implements AutoCloseable {
         file.close();
       }
     } catch (IOException e) {
-      throw failure(e);
+      throw TemporaryFiles.failure(directory, e);
     }
   }
 }

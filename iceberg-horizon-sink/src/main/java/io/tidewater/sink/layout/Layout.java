@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -19,7 +20,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** A shape with its Iceberg schema: the shape's columns in order, and then the added ones. */
-public record Layout(TableShape shape, Schema schema, int lastFieldId) {
+public record Layout(TableShape shape, NameCase names, Schema schema, int lastFieldId) {
   /** Offsets of the added columns from the end of the shape's. */
   public static final int OP = 0;
 
@@ -28,10 +29,11 @@ public record Layout(TableShape shape, Schema schema, int lastFieldId) {
   public static final int INVALID_VALUES = 3;
 
   /** Lays out a table whose rows are all new. A field of the same name and type keeps its id. */
-  public static Layout fresh(TableShape shape, Schema old, int lastFieldId) {
-    List<NestedField> wanted = fields(shape);
+  public static Layout fresh(TableShape shape, NameCase names, Schema old, int lastFieldId) {
+    List<NestedField> wanted = fields(shape, names);
     return assign(
         shape,
+        names,
         lastFieldId,
         index -> {
           NestedField field = old.asStruct().field(wanted.get(index).name());
@@ -40,10 +42,11 @@ public record Layout(TableShape shape, Schema schema, int lastFieldId) {
   }
 
   /** Finds a shape in the schema of a table that already has it. */
-  public static Layout existing(TableName table, TableShape shape, Schema schema, int lastFieldId) {
-    Layout layout = fresh(shape, schema, lastFieldId);
+  public static Layout existing(
+      TableName table, TableShape shape, NameCase names, TableMetadata metadata) {
+    Layout layout = fresh(shape, names, metadata.schema(), metadata.lastColumnId());
     for (NestedField field : layout.schema.columns()) {
-      if (field.fieldId() > lastFieldId) {
+      if (field.fieldId() > metadata.lastColumnId()) {
         throw new ReplicationException(
             table,
             "its Iceberg table has no column " + field.name() + " of type " + field.type(),
@@ -58,6 +61,7 @@ public record Layout(TableShape shape, Schema schema, int lastFieldId) {
   public Layout alteredTo(TableShape next) {
     return assign(
         next,
+        names,
         lastFieldId,
         index -> {
           int added = index - next.columns().size();
@@ -81,10 +85,10 @@ public record Layout(TableShape shape, Schema schema, int lastFieldId) {
   }
 
   private static Layout assign(
-      TableShape shape, int lastFieldId, IntFunction<@Nullable NestedField> kept) {
+      TableShape shape, NameCase names, int lastFieldId, IntFunction<@Nullable NestedField> kept) {
     AtomicInteger ids = new AtomicInteger(lastFieldId);
     List<NestedField> fields = new ArrayList<>();
-    for (NestedField wanted : fields(shape)) {
+    for (NestedField wanted : fields(shape, names)) {
       NestedField old = kept.apply(fields.size());
       int id = old != null ? old.fieldId() : ids.incrementAndGet();
       Type type =
@@ -93,11 +97,11 @@ public record Layout(TableShape shape, Schema schema, int lastFieldId) {
               : TypeUtil.assignFreshIds(wanted.type(), ids::incrementAndGet);
       fields.add(NestedField.optional(id, wanted.name(), type, wanted.doc()));
     }
-    return new Layout(shape, new Schema(fields), ids.get());
+    return new Layout(shape, names, new Schema(fields), ids.get());
   }
 
   /** Every field is optional: even a NOT NULL column may hold an invalid value. */
-  private static List<NestedField> fields(TableShape shape) {
+  private static List<NestedField> fields(TableShape shape, NameCase names) {
     List<NestedField> fields = new ArrayList<>();
     for (Column column : shape.columns()) {
       fields.add(
@@ -120,7 +124,9 @@ public record Layout(TableShape shape, Schema schema, int lastFieldId) {
             "_invalid_values",
             Types.MapType.ofRequired(1, 2, text, text),
             "By column name, the text of values that the column's type cannot hold"));
-    return fields;
+    return fields.stream()
+        .map(field -> NestedField.from(field).withName(names.of(field.name())).build())
+        .toList();
   }
 
   private static NestedField added(TableShape shape, String name, Type type, String doc) {

@@ -2,8 +2,6 @@ package io.tidewater.sink.stream;
 
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
-import java.time.Duration;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -11,50 +9,68 @@ import org.slf4j.LoggerFactory;
 /** Commits one batch exactly once, or finds that another writer got there first. */
 final class Committer {
   private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
-  // Horizon refuses a commit within about half a second of the last.
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(600);
-  private static final int ATTEMPTS = 6;
 
   private final TableName table;
   private final TableStore store;
-  private final Consumer<Duration> sleeper;
+  private final Patience patience;
+  private boolean mayHaveLanded;
 
-  Committer(TableName table, TableStore store, Consumer<Duration> sleeper) {
+  Committer(TableName table, TableStore store, Patience patience) {
     this.table = table;
     this.store = store;
-    this.sleeper = sleeper;
+    this.patience = patience;
   }
 
   /** Moves the table from one progress to the next. */
   void commit(@Nullable Progress from, Progress to) {
-    boolean mayHaveLanded = false;
-    for (int attempt = 1; ; attempt++) {
-      try {
-        TableStore.Stored stored = store.load();
-        Progress found = stored.progress();
-        if (found != null && found.commitId().equals(to.commitId())) {
-          break;
-        }
-        // The fence. With the store's own check, it keeps a stale task from going back in time.
-        if (found != null && (from == null || !found.commitId().equals(from.commitId()))) {
-          throw new Rewind("another writer has committed to it");
-        }
-        if (found == null && stored.hasRows() && mayHaveLanded) {
-          throw new Rewind("its progress vanished while the outcome of a commit was unknown");
-        }
-        mayHaveLanded = true;
-        store.commit(to);
-        break;
-      } catch (Rewind | ReplicationException e) {
-        throw e;
-      } catch (RuntimeException e) {
-        if (attempt == ATTEMPTS) {
-          throw e;
-        }
-        LOG.warn("Will try the commit to {} again: {}", table, e.toString());
-        sleeper.accept(FIRST_PAUSE.multipliedBy(1L << (attempt - 1)));
-      }
+    mayHaveLanded = store.isRepeatable();
+    if (!mayHaveLanded || !commitUnseen(to)) {
+      patience.retry("commit", table, () -> settle(from, to));
     }
     store.discard();
+  }
+
+  /**
+   * Calls are slow and billed, so this saves the load. The state that the store has holds this
+   * writer's progress, and the catalog refuses the commit if there is a newer one.
+   */
+  private boolean commitUnseen(Progress to) {
+    try {
+      store.commit(to);
+      return true;
+    } catch (RuntimeException e) {
+      // The catalog's refusal may only be due to a state that is out of date.
+      if (e instanceof Rewind
+          || (e instanceof ReplicationException
+              && !(e instanceof Halt halt && halt.isOfRequest()))) {
+        throw e;
+      }
+      LOG.info("Will load {} and commit again, after {}", table, e.toString());
+      return false;
+    }
+  }
+
+  /** Finds out what became of any earlier attempts, and makes another if none has landed. */
+  private Progress settle(@Nullable Progress from, Progress to) {
+    TableStore.Stored stored = store.load();
+    Progress found = stored.progress();
+    if (found != null && found.commitId().equals(to.commitId())) {
+      return to;
+    }
+    // The fence. With the store's own check, it keeps a stale task from going back in time.
+    if (found != null && (from == null || !found.commitId().equals(from.commitId()))) {
+      throw new Rewind("another writer has committed to it");
+    }
+    if (found == null && mayHaveLanded) {
+      if (store.showsAnAttempt()) {
+        return to;
+      }
+      if (stored.hasRows() && !store.isRepeatable()) {
+        throw new Rewind("its progress vanished while the outcome of a commit was unknown");
+      }
+    }
+    mayHaveLanded = true;
+    store.commit(to);
+    return to;
   }
 }

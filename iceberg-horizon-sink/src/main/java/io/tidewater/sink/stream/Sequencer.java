@@ -20,6 +20,11 @@ final class Sequencer {
     this.seen = progress == null ? Mark.NONE : progress.mark();
   }
 
+  /** Whether this repeats the last record seen, and so shows that none is missing before it. */
+  boolean isLast(Envelope envelope) {
+    return envelope.mark().equals(seen) && envelope.stream().equals(stream);
+  }
+
   /** From here on, only the start of a copy can be next. */
   void breakOff() {
     stream = "";

@@ -10,7 +10,10 @@ public interface TableStore extends AutoCloseable {
   /** What a load found. An absent table has no progress and no rows. */
   record Stored(@Nullable Progress progress, boolean hasRows) {}
 
-  /** Reads the table as it is now. The next commit builds on exactly this state. */
+  /**
+   * Reads the table as it is now. The next commit builds on this state, and each later one on the
+   * last.
+   */
   Stored load();
 
   /** Makes the table if need be, and starts it afresh: the next commit replaces schema and rows. */
@@ -23,10 +26,16 @@ public interface TableStore extends AutoCloseable {
   boolean isFull();
 
   /**
-   * Makes one attempt to commit, which fails if the table changed since the last load. After a
+   * Makes one attempt to commit, which fails if the table changed since it was last seen. After a
    * failure the changes still wait, and the attempt may yet have landed.
    */
   void commit(Progress progress);
+
+  /** Whether the waiting changes leave a table as it is that already has them. */
+  boolean isRepeatable();
+
+  /** Whether the last load shows, by other means than its progress, that an attempt has landed. */
+  boolean showsAnAttempt();
 
   /** Forgets the waiting changes, whether they have landed or are given up. */
   void discard();

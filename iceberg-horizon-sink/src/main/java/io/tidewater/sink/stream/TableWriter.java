@@ -11,6 +11,7 @@ import io.tidewater.format.ReplicationException;
 import io.tidewater.format.Spool;
 import io.tidewater.format.TableName;
 import io.tidewater.format.batch.BatchReader;
+import io.tidewater.format.batch.Unreadable;
 import io.tidewater.sink.stream.Progress.Phase;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,7 +19,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class TableWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
-  private static final String RECOPY =
+  static final String RECOPY =
       "name the table in the source's recopy.tables, and restart this task";
 
   /** What all the writers of a task share. */
@@ -38,19 +38,19 @@ public final class TableWriter implements AutoCloseable {
       Function<TableName, TableStore> stores,
       Duration commitInterval,
       Path spoolDirectory,
-      InstantSource clock,
-      Consumer<Duration> sleeper) {}
+      Patience patience) {}
 
-  private final Context context;
   private final String topic;
   private final TableName table;
   private final TableStore store;
   private final Committer committer;
   private final Sequencer sequencer;
   private final Spool openUnit;
+  private final InstantSource clock;
+  private final Timer timer;
   private @Nullable Progress committed;
   private @Nullable Progress uncommitted;
-  private Instant due = Instant.MAX;
+
   private @Nullable Generation generation;
   private @Nullable CopyStart starting;
   private @Nullable Hole hole;
@@ -62,11 +62,13 @@ public final class TableWriter implements AutoCloseable {
 
   /** Loads the table's progress. */
   public TableWriter(Context context, String topic, TableName table) {
-    this.context = context;
+
     this.topic = topic;
     this.table = table;
     this.store = context.stores.apply(table);
-    this.committer = new Committer(table, store, context.sleeper);
+    this.committer = new Committer(table, store, context.patience);
+    this.clock = context.patience.clock();
+    this.timer = new Timer(context.commitInterval, clock.instant());
     this.openUnit = new Spool(context.spoolDirectory);
     TableStore.Stored stored = store.load();
     this.committed = stored.progress();
@@ -89,7 +91,8 @@ public final class TableWriter implements AutoCloseable {
     return durableOffset;
   }
 
-  public void accept(Envelope envelope, byte[] record, long offset, Instant sentAt) {
+  /** Returns whether the record shows that the stream is whole up to it. */
+  public boolean accept(Envelope envelope, byte[] record, long offset, Instant sentAt) {
     if (!envelope.table().equals(table)) {
       throw new ReplicationException(
           table,
@@ -102,11 +105,11 @@ public final class TableWriter implements AutoCloseable {
           "its Iceberg table has rows, but no progress from topic " + topic,
           "To replace those rows, " + RECOPY,
           sentAt);
-      return;
+      return false;
     }
     foreignRows = false;
     if (start != null) {
-      orBreakOff(this::commit); // Readers keep this state for as long as the copy takes.
+      flush(); // Readers keep this state for as long as the copy takes.
     }
     switch (sequencer.judge(envelope)) {
       case HOLE ->
@@ -132,12 +135,16 @@ public final class TableWriter implements AutoCloseable {
           starting = start;
         }
         if (envelope.closes()) {
-          orBreakOff(() -> applyUnit(envelope, record, offset));
+          orBreakOff(() -> applyUnit(envelope, record, offset, sentAt));
         } else {
           openUnit.add(record);
         }
       }
     }
+    if (store.isFull()) {
+      flush();
+    }
+    return sequencer.isLast(envelope);
   }
 
   /** Whether {@link #tick} may have something to do. */
@@ -145,16 +152,22 @@ public final class TableWriter implements AutoCloseable {
     return hole != null || (uncommitted != null && !staged);
   }
 
+  /** Commits if that is due, and stops the table if a hole has not been mended. */
   public void tick() {
-    if (hole != null || store.isFull() || !context.clock.instant().isBefore(due)) {
-      orBreakOff(this::commit);
+    if (hole != null || timer.isDue(clock.instant())) {
+      flush();
     }
     if (hole != null) {
-      hole.check(context.clock.instant());
+      hole.check(clock.instant());
     }
   }
 
-  private void applyUnit(Envelope last, byte[] record, long offset) {
+  /** Commits all whole units, unless they are part of a copy that readers must not see yet. */
+  public void flush() {
+    orBreakOff(this::commit);
+  }
+
+  private void applyUnit(Envelope last, byte[] record, long offset, Instant sentAt) {
     BatchReader reader = new BatchReader();
     reshaped = false;
     openUnit.forEach(
@@ -179,9 +192,7 @@ public final class TableWriter implements AutoCloseable {
       store.discard();
     }
     staged &= current.phase() == Phase.COPYING;
-    if (uncommitted == null) {
-      due = context.clock.instant().plus(context.commitInterval);
-    }
+    timer.changed(sentAt, clock.instant());
     uncommitted = current.closeUnit(topic, offset, last, batch);
     if (reshaped || current.phase() != before) {
       commit();
@@ -208,12 +219,13 @@ public final class TableWriter implements AutoCloseable {
 
   private void commit() {
     if (uncommitted != null && !staged) {
+      Instant start = clock.instant();
       committer.commit(committed, uncommitted);
       committed = uncommitted;
       durableOffset = uncommitted.offset();
       published = true;
       uncommitted = null;
-      due = Instant.MAX;
+      timer.committed(start, clock.instant());
     }
   }
 
@@ -221,17 +233,29 @@ public final class TableWriter implements AutoCloseable {
   private void orBreakOff(Runnable step) {
     try {
       step.run();
+    } catch (Halt e) {
+      throw e;
     } catch (ReplicationException e) {
-      LOG.warn("Will stop unless the topic holds a new copy: {}", e.getMessage());
-      store.discard();
-      sequencer.breakOff();
-      uncommitted = null;
-      hole = new Hole(e, context.clock.instant());
+      breakOff(e);
+    } catch (Unreadable e) {
+      breakOff(
+          new ReplicationException(
+              table,
+              "a record of topic " + topic + " cannot be read, because " + e.getMessage(),
+              "To mend it, " + RECOPY));
     }
   }
 
+  private void breakOff(ReplicationException fault) {
+    LOG.warn("Will stop unless the topic holds a new copy: {}", fault.getMessage());
+    store.discard();
+    sequencer.breakOff();
+    uncommitted = null;
+    hole = new Hole(fault, clock.instant());
+  }
+
   private void skip(String cause, String cure, Instant sentAt) {
-    Instant now = context.clock.instant();
+    Instant now = clock.instant();
     if (hole == null) {
       hole = new Hole(new ReplicationException(table, cause, cure), now);
     }

@@ -3,7 +3,7 @@ package io.tidewater.sink.stream;
 import io.tidewater.format.Envelope;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.batch.BatchReader;
-import java.time.Duration;
+import io.tidewater.format.batch.Unreadable;
 import java.time.Instant;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -16,37 +16,33 @@ import org.slf4j.LoggerFactory;
  */
 public final class TopicReader implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
-  private static final Duration PAUSE = Duration.ofSeconds(5);
 
   private final TableWriter.Context context;
   private final String topic;
-  private final Duration patience;
   private @Nullable TableWriter writer;
+  private @Nullable Hole unreadable;
+  private Patience.@Nullable Tries tries;
   private long restartOffset = -1;
   private long rewoundTo = -1;
   private long durableOffset = -1;
-  private @Nullable Instant failingSince;
 
   /** Faults other than a {@link ReplicationException} are retried for as long as patience lasts. */
-  public TopicReader(TableWriter.Context context, String topic, Duration patience) {
+  public TopicReader(TableWriter.Context context, String topic) {
     this.context = context;
     this.topic = topic;
-    this.patience = patience;
   }
 
   /** Returns the offset to read again from, if the records that follow this one are of no use. */
   public OptionalLong accept(byte[] record, long offset, Instant sentAt) {
+    // An offset below that one is of a topic that was made anew.
+    restartOffset = restartOffset < 0 ? offset : Math.min(offset, restartOffset);
     Envelope envelope;
     try {
       envelope = BatchReader.envelope(record);
-    } catch (IllegalArgumentException e) {
-      throw new ReplicationException(
-          "topic " + topic,
-          "the record at offset " + offset + " cannot be read, because " + e.getMessage(),
-          "Give the sink the source's table topics only, and use ByteArrayConverter as"
-              + " value.converter of both");
+    } catch (Unreadable e) {
+      passOver(e, offset, sentAt);
+      return OptionalLong.empty();
     }
-    restartOffset = restartOffset < 0 ? offset : restartOffset;
     try {
       if (writer == null) {
         writer = new TableWriter(context, topic, envelope.table());
@@ -58,33 +54,48 @@ public final class TopicReader implements AutoCloseable {
           return OptionalLong.of(resume);
         }
       }
-      writer.accept(envelope, record, offset, sentAt);
+      if (writer.accept(envelope, record, offset, sentAt)) {
+        unreadable = null;
+      } else if (unreadable != null) {
+        unreadable.skipped(sentAt, now());
+      }
     } catch (RuntimeException e) {
       return restart(e);
     }
-    return tick();
+    noteProgress();
+    return OptionalLong.empty();
   }
 
-  /** Returns the offset to read again from, if any. */
+  /** Commits if that is due. Returns the offset to read again from, if any. */
   public OptionalLong tick() {
-    if (writer != null) {
-      try {
+    return tick(false);
+  }
+
+  /** As {@link #tick}, but without waiting for the timer. */
+  public OptionalLong flush() {
+    return tick(true);
+  }
+
+  private OptionalLong tick(boolean flush) {
+    try {
+      if (writer != null && (flush || unreadable != null)) {
+        writer.flush();
+      }
+      if (unreadable != null) {
+        unreadable.check(now());
+      }
+      if (writer != null) {
         writer.tick();
-      } catch (RuntimeException e) {
-        return restart(e);
       }
-      if (writer.durableOffset() > durableOffset) {
-        durableOffset = writer.durableOffset();
-        restartOffset = durableOffset;
-        rewoundTo = -1;
-        failingSince = null;
-      }
+    } catch (RuntimeException e) {
+      return restart(e);
     }
+    noteProgress();
     return OptionalLong.empty();
   }
 
   public boolean isWaiting() {
-    return writer != null && writer.isWaiting();
+    return unreadable != null || (writer != null && writer.isWaiting());
   }
 
   /** An offset before which no record is needed again, or -1. */
@@ -92,29 +103,53 @@ public final class TopicReader implements AutoCloseable {
     return durableOffset;
   }
 
+  /** The next record of the stream shows whether this one was part of it. */
+  private void passOver(Unreadable fault, long offset, Instant sentAt) {
+    String cause =
+        "the record at offset " + offset + " cannot be read, because " + fault.getMessage();
+    if (fault.isNewer()) {
+      flush();
+      throw new Halt("topic " + topic, cause, "Upgrade the sink; nothing is lost");
+    }
+    if (unreadable == null) {
+      LOG.warn("Will stop unless {} goes on without a gap: {}", topic, cause);
+      unreadable =
+          new Hole(
+              new ReplicationException(
+                  "topic " + topic,
+                  cause,
+                  "Let only the source write to this topic, with ByteArrayConverter as"
+                      + " value.converter. Then "
+                      + TableWriter.RECOPY),
+              now());
+    }
+    unreadable.skipped(sentAt, now());
+  }
+
+  private void noteProgress() {
+    long reached = writer == null ? -1 : writer.durableOffset();
+    if (reached >= 0 && reached != durableOffset) {
+      durableOffset = reached;
+      restartOffset = reached;
+      rewoundTo = -1;
+      tries = null;
+    }
+  }
+
   private OptionalLong restart(RuntimeException fault) {
     close();
-    if (fault instanceof ReplicationException) {
-      throw fault;
-    }
+    unreadable = null;
     if (fault instanceof Rewind) {
       LOG.info("Reading {} again from its table's progress: {}", topic, fault.getMessage());
     } else {
-      Instant now = context.clock().instant();
-      failingSince = failingSince == null ? now : failingSince;
-      if (!now.isBefore(failingSince.plus(patience))) {
-        throw new IllegalStateException(
-            "Cannot write the table of topic "
-                + topic
-                + ": "
-                + fault
-                + ". Mend that and restart this task; nothing is lost.",
-            fault);
-      }
-      LOG.warn("Will read {} again from its table's progress", topic, fault);
-      context.sleeper().accept(PAUSE);
+      tries = tries == null ? context.patience().toDo("write its table", "topic " + topic) : tries;
+      tries.failed(fault);
     }
     return OptionalLong.of(restartOffset);
+  }
+
+  private Instant now() {
+    return context.patience().clock().instant();
   }
 
   @Override

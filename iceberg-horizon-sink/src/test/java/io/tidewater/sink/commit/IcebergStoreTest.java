@@ -8,9 +8,11 @@ import io.tidewater.format.Column;
 import io.tidewater.format.Invalid;
 import io.tidewater.format.Mark;
 import io.tidewater.format.Position;
+import io.tidewater.format.TableName;
 import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
 import io.tidewater.format.ValueType.Kind;
+import io.tidewater.sink.layout.NameCase;
 import io.tidewater.sink.stream.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import java.util.stream.IntStream;
 import org.apache.avro.util.Utf8;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -175,6 +178,31 @@ class IcebergStoreTest {
     assertThat(table.load().schema().columns())
         .extracting(field -> field.name())
         .containsExactly("_OP", "_op_", "_op__", "_source_ts", "_synced_at", "_invalid_values");
+  }
+
+  @Test
+  void upperCaseNamesThatCollideAreRefused() {
+    TestTable table = new TestTable(cache, 2);
+    TableShape shape =
+        new TableShape(List.of(ID, new Column(2, "maß", ID.type(), "")), List.of(1), "");
+    try (IcebergStore first = table.store(Long.MAX_VALUE, TestTable.NAME, NameCase.UPPER);
+        IcebergStore second =
+            table.store(Long.MAX_VALUE, new TableName("db", "T"), NameCase.UPPER)) {
+      first.load();
+      first.replace(shape, false);
+      assertThat(table.catalog().loadTable(TableIdentifier.of("DB", "T")).schema().columns())
+          .extracting(field -> field.name())
+          .containsExactly("ID", "MASS", "_OP", "_SOURCE_TS", "_SYNCED_AT", "_INVALID_VALUES");
+
+      assertThatThrownBy(second::load).hasMessageContainingAll("db.T", "collides", "db.t");
+      TableShape wider =
+          new TableShape(
+              List.of(ID, shape.columns().get(1), new Column(3, "mass", ID.type(), "")),
+              List.of(1),
+              "");
+      assertThatThrownBy(() -> first.apply(wider, List.of(new Change.Alter(shape, new Object[3]))))
+          .hasMessageContainingAll("maß and mass", "iceberg.names.case");
+    }
   }
 
   @Test

@@ -7,10 +7,17 @@ import com.google.common.collect.Lists;
 import com.google.common.reflect.Reflection;
 import io.tidewater.format.Invalid;
 import io.tidewater.format.TableName;
+import io.tidewater.sink.catalog.Destination;
+import io.tidewater.sink.horizon.HorizonSettings;
+import io.tidewater.sink.horizon.Refusals;
+import io.tidewater.sink.layout.NameCase;
+import io.tidewater.sink.stream.Patience;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,6 +67,7 @@ public final class TestTable {
       };
   private final Path cache;
   private final int formatVersion;
+  private Duration storagePatience = Duration.ZERO;
 
   public TestTable(Path cache, int formatVersion) {
     this.cache = cache;
@@ -72,11 +80,27 @@ public final class TestTable {
   }
 
   public IcebergStore store(long heapBytes) {
+    return store(heapBytes, NAME, NameCase.KEEP);
+  }
+
+  public IcebergStore store(long heapBytes, TableName name, NameCase names) {
     return new IcebergStore(
-        new Destination(catalog, Map.of("format-version", "" + formatVersion)),
-        NAME,
-        cache,
-        new HeapBudget(heapBytes));
+        new Workplace(
+            new Destination(
+                () -> catalog,
+                names,
+                Map.of("format-version", "" + formatVersion),
+                new Refusals(new HorizonSettings(Map.of())),
+                1),
+            cache,
+            new HeapBudget(heapBytes),
+            Runnable::run,
+            new Patience(InstantSource.system(), pause -> {}, storagePatience)),
+        name);
+  }
+
+  public void retryStorage() {
+    storagePatience = Duration.ofMinutes(1);
   }
 
   public void failNextUpload() {
@@ -172,7 +196,7 @@ public final class TestTable {
       }
       return new InMemoryOutputFile(location) {
         @Override
-        public PositionOutputStream create() {
+        public PositionOutputStream createOrOverwrite() {
           throw new UncheckedIOException(new IOException("The upload failed"));
         }
       };

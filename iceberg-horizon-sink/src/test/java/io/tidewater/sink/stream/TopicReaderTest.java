@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the sink does when the topic or the table is not as it left them. */
 class TopicReaderTest {
@@ -57,8 +58,7 @@ class TopicReaderTest {
             },
             Duration.ofSeconds(10),
             cache,
-            () -> now,
-            pause -> {});
+            new Patience(() -> now, pause -> now = now.plus(pause), Duration.ofMinutes(1)));
     restartAt(0);
     copy(false, 1);
     read();
@@ -85,8 +85,59 @@ class TopicReaderTest {
   }
 
   @Test
-  void rowsWhoseFileFailedToUploadAreWrittenAgain() {
-    reader = new TopicReader(context, "topic", Duration.ofHours(1));
+  void nothingIsCommittedWithoutAFileThatCouldNotBeUploaded() {
+    insert(2);
+    table.failNextUpload();
+    assertThatThrownBy(this::read)
+        .hasMessageContainingAll("db.t", "The upload failed", "retry.timeout.ms");
+    assertThat(table.rows()).containsExactly("[1]");
+
+    restartAt(0);
+    read();
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]");
+  }
+
+  @Test
+  void garbageIsPassedOverIfTheStreamGoesOnWithoutAGap() {
+    topic.add(new byte[] {1, 2, 3});
+    insert(2);
+    read();
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRecordCutShortStopsTheTableUntilACopyFollows(boolean last) {
+    insert(2);
+    insert(3);
+    topic.add(Arrays.copyOf(topic.get(3), topic.remove(3).length - 20));
+    if (!last) {
+      insert(4);
+    }
+    assertThatThrownBy(this::read)
+        .hasMessageContainingAll("offset 3", "cut short", "recopy.tables");
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]");
+
+    copy(true, 5);
+    restartAt(0);
+    read();
+    assertThat(table.rows()).containsExactly("[5]");
+  }
+
+  @Test
+  void aTopicThatStartsOverWithoutAGapIsFollowed() {
+    topic.clear();
+    position = 0;
+    insert(2);
+    read();
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]");
+    assertThat(reader.durableOffset()).isOne();
+  }
+
+  @Test
+  void aFileThatFailedToUploadIsUploadedAgain() {
+    table.retryStorage();
+    restartAt(0);
     insert(2);
     table.failNextUpload();
     read();
@@ -244,7 +295,7 @@ class TopicReaderTest {
   }
 
   private void restartAt(int offset) {
-    reader = new TopicReader(context, "topic", Duration.ZERO);
+    reader = new TopicReader(context, "topic");
     position = offset;
   }
 

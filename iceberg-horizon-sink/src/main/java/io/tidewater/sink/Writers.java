@@ -1,0 +1,97 @@
+package io.tidewater.sink;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.tidewater.sink.catalog.Destination;
+import io.tidewater.sink.commit.HeapBudget;
+import io.tidewater.sink.commit.IcebergStore;
+import io.tidewater.sink.commit.Workplace;
+import io.tidewater.sink.stream.Patience;
+import io.tidewater.sink.stream.Rewind;
+import io.tidewater.sink.stream.TableWriter;
+import io.tidewater.sink.stream.TopicReader;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.catalog.Catalog;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The catalog and the threads behind a task's lanes. */
+final class Writers implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Writers.class);
+  // Shared by all tasks in the worker, as the heap is.
+  private static final HeapBudget HEAP = new HeapBudget(Runtime.getRuntime().maxMemory() / 5);
+
+  private final CountDownLatch stopping = new CountDownLatch(1);
+  private final Destination destination;
+  private final ExecutorService pool;
+  private final ExecutorService helpers =
+      Executors.newCachedThreadPool(threads("tidewater-files-%d"));
+  private final TableWriter.Context context;
+  private final CompletableFuture<Catalog> opening;
+
+  Writers(SinkConfig config) {
+    Patience patience = new Patience(InstantSource.system(), this::sleep, config.retryTimeout());
+    this.destination = config.destination();
+    this.pool = Executors.newFixedThreadPool(config.threads(), threads("tidewater-writer-%d"));
+    Workplace workplace =
+        new Workplace(destination, config.cacheDirectory(), HEAP, helpers, patience);
+    this.context =
+        new TableWriter.Context(
+            table -> new IcebergStore(workplace, table),
+            config.commitInterval(),
+            config.cacheDirectory(),
+            patience);
+    // A bad login should show at once, and not when the first record comes.
+    this.opening =
+        CompletableFuture.supplyAsync(
+            () -> patience.retry("open the catalog", "to the catalog", destination::open), helpers);
+  }
+
+  TopicLane newLane(String topic) {
+    return new TopicLane(new TopicReader(context, topic), pool);
+  }
+
+  /** Why the catalog could not be opened, if that is settled. */
+  Optional<Throwable> failure() {
+    return opening
+        .handle((catalog, fault) -> Optional.ofNullable(fault).map(Throwable::getCause))
+        .getNow(Optional.empty());
+  }
+
+  private void sleep(Duration duration) {
+    try {
+      if (!stopping.await(duration.toMillis(), TimeUnit.MILLISECONDS)) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    throw new Rewind("the task is stopping");
+  }
+
+  private static ThreadFactory threads(String name) {
+    return new ThreadFactoryBuilder().setDaemon(true).setNameFormat(name).build();
+  }
+
+  @Override
+  public void close() {
+    stopping.countDown();
+    pool.shutdown();
+    try {
+      if (!pool.awaitTermination(3, TimeUnit.SECONDS)) {
+        LOG.info("Stopping while a table is still being written");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    // The helpers are left to end by themselves, since a writer that is still going waits on them.
+    destination.close();
+  }
+}

@@ -10,6 +10,10 @@
   <artifactId>sandbox</artifactId>
   <description>The whole stack on one machine, for the demo, the tests and the benchmarks</description>
 
+  <properties>
+    <jetty.version>12.0.34</jetty.version>
+  </properties>
+
   <dependencies>
     <!-- Only orders the build: these JARs run in other JVMs. -->
     <dependency>
@@ -104,7 +108,17 @@
     <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>
       <artifactId>jetty-ee10-servlet</artifactId>
-      <version>12.0.34</version>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.10</version>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

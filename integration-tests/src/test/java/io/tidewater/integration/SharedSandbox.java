@@ -13,18 +13,25 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives tests one sandbox, started at first use. {@code -Dmysql}, {@code -Dgtids} and {@code
- * -Dstorage} choose its kind.
+ * Gives tests one sandbox, started at first use. {@code -Dmysql}, {@code -Dgtids}, {@code
+ * -Dcatalog} and {@code -Dstorage} choose its kind.
  */
 final class SharedSandbox implements ParameterResolver {
   /** Asks for a second sandbox, whose MySQL has no GTIDs. */
   @Retention(RetentionPolicy.RUNTIME)
   @interface WithoutGtids {}
 
+  /** Asks for a sandbox with the double of Horizon over S3, and so with vended credentials. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface HorizonOnS3 {}
+
   private static SandboxOptions options(String name) {
     return SandboxOptions.in(Path.of("target", name))
         .withMysql(System.getProperty("mysql", SandboxOptions.DEFAULT_MYSQL))
         .withGtids(Boolean.parseBoolean(System.getProperty("gtids", "true")))
+        .withCatalog(
+            SandboxOptions.CatalogKind.valueOf(
+                System.getProperty("catalog", "horizon").toUpperCase(Locale.ROOT)))
         .withStorage(
             SandboxOptions.Storage.valueOf(
                 System.getProperty("storage", "file").toUpperCase(Locale.ROOT)));
@@ -41,6 +48,12 @@ final class SharedSandbox implements ParameterResolver {
         parameter.isAnnotated(WithoutGtids.class)
             ? options("sandbox-without-gtids").withGtids(false)
             : options("sandbox");
+    if (parameter.isAnnotated(HorizonOnS3.class)) {
+      options =
+          options("sandbox-horizon")
+              .withCatalog(SandboxOptions.CatalogKind.HORIZON)
+              .withStorage(SandboxOptions.Storage.S3);
+    }
     return context
         .getRoot()
         .getStore(ExtensionContext.Namespace.GLOBAL)

@@ -2,7 +2,6 @@ package io.tidewater.sandbox;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tidewater.sandbox.catalog.CatalogServer;
 import io.tidewater.sandbox.kafka.Broker;
 import io.tidewater.sandbox.mysql.MySqlServer;
 import io.tidewater.sandbox.process.Loopback;
@@ -27,9 +26,10 @@ final class ConnectorConfigs {
     return Collections.unmodifiableMap(config);
   }
 
-  static Map<String, String> sink(Checkout checkout, CatalogServer catalog) throws IOException {
+  static Map<String, String> sink(Checkout checkout, Map<String, String> catalog)
+      throws IOException {
     Map<String, String> config = read(checkout.connectorJson("iceberg-sink"));
-    catalog.clientProperties().forEach((key, value) -> config.put("iceberg.catalog." + key, value));
+    catalog.forEach((key, value) -> config.put("iceberg.catalog." + key, value));
     config.put("consumer.override.metadata.max.age.ms", "1000");
     // The tasks of a killed worker keep their partitions until their sessions end.
     config.put("consumer.override.session.timeout.ms", "6000");

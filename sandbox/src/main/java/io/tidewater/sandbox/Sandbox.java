@@ -5,6 +5,7 @@ import io.tidewater.sandbox.SandboxDirectory.Log;
 import io.tidewater.sandbox.catalog.CatalogServer;
 import io.tidewater.sandbox.catalog.Minio;
 import io.tidewater.sandbox.catalog.Warehouse;
+import io.tidewater.sandbox.horizon.Horizon;
 import io.tidewater.sandbox.kafka.Broker;
 import io.tidewater.sandbox.kafka.ConnectClient;
 import io.tidewater.sandbox.kafka.KafkaJvm;
@@ -13,11 +14,13 @@ import io.tidewater.sandbox.kafka.Worker;
 import io.tidewater.sandbox.mysql.MySqlServer;
 import io.tidewater.sandbox.process.Loopback;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.jspecify.annotations.Nullable;
 
 /** The running stack. Each start begins with no data; closing it ends every server. */
 public final class Sandbox implements AutoCloseable {
@@ -25,9 +28,11 @@ public final class Sandbox implements AutoCloseable {
   private final Closer servers;
   private final SandboxDirectory directory;
   private final MySqlServer mysql;
+  private final KafkaJvm jvm;
   private final Broker broker;
   private final Worker worker;
   private final CatalogServer catalogServer;
+  private final @Nullable Horizon horizon;
   private final RESTCatalog catalog;
   private final Map<String, String> sourceConfig;
   private final Map<String, String> sinkConfig;
@@ -52,18 +57,11 @@ public final class Sandbox implements AutoCloseable {
     directory = own(new SandboxDirectory(options.directory()));
     Path data = directory.data();
 
-    KafkaJvm jvm = new KafkaJvm(checkout.kafkaClasspath(), data.resolve("config"));
+    jvm = new KafkaJvm(checkout.kafkaClasspath(), data.resolve("config"));
     broker = own(new Broker(jvm, data.resolve("kafka"), directory.log(Log.BROKER)));
     PluginPath.fill(data.resolve("plugins"), checkout.pluginZips(), options.plugins());
     broker.awaitReady();
-    worker =
-        own(
-            new Worker(
-                jvm,
-                broker.address(),
-                data.resolve("plugins"),
-                directory.workerTemporary(),
-                directory.log(Log.WORKER)));
+    worker = newWorker(directory.workerTemporary(), Log.WORKER);
     mysql =
         own(
             MySqlServer.start(
@@ -78,12 +76,27 @@ public final class Sandbox implements AutoCloseable {
               own(new Minio(data.resolve("minio"), directory.log(Log.MINIO))).createWarehouse();
         };
     catalogServer = own(new CatalogServer(data.resolve("catalog.db"), warehouse));
+    horizon =
+        options.catalog() == SandboxOptions.CatalogKind.HORIZON
+            ? own(new Horizon(catalogServer, options.latency()))
+            : null;
     catalog = own(catalogServer.newClient());
     worker.awaitReady();
 
     sourceConfig = ConnectorConfigs.source(checkout, mysql, broker);
-    sinkConfig = ConnectorConfigs.sink(checkout, catalogServer);
+    sinkConfig = ConnectorConfigs.sink(checkout, catalogProperties());
     directory.describe(description());
+  }
+
+  private Worker newWorker(Path temporary, Log log) throws IOException {
+    return own(
+        new Worker(
+            jvm,
+            broker.address(),
+            directory.data().resolve("plugins"),
+            options.workerOptions(),
+            temporary,
+            directory.log(log)));
   }
 
   private <T extends AutoCloseable> T own(T server) {
@@ -141,17 +154,42 @@ public final class Sandbox implements AutoCloseable {
     return worker;
   }
 
+  /** Starts a second worker of the same cluster, with its own disk. Closing it kills it. */
+  public synchronized Worker startSecondWorker() throws IOException {
+    Worker second = newWorker(Files.createTempDirectory(directory.data(), "worker"), Log.WORKER2);
+    second.awaitReady();
+    return second;
+  }
+
+  /** The double of Horizon. */
+  public Horizon horizon() {
+    if (horizon == null) {
+      throw new IllegalStateException("Cannot use the double of Horizon: the catalog is plain");
+    }
+    return horizon;
+  }
+
   public ConnectClient connect() {
     return worker.client();
   }
 
-  /** A client of the REST catalog, shared and closed with the sandbox. */
+  /**
+   * A client of the REST catalog, shared and closed with the sandbox. It goes round the double of
+   * Horizon, as Snowflake's own work does: it is not counted, paced, refused or struck by faults.
+   */
   public RESTCatalog catalog() {
     return catalog;
   }
 
   /** What another client of the catalog needs. */
   public Map<String, String> catalogProperties() {
+    return horizon == null
+        ? directCatalogProperties()
+        : horizon.clientProperties(horizon.defaultUser());
+  }
+
+  /** What another client needs to go round the double of Horizon, as {@link #catalog} does. */
+  public Map<String, String> directCatalogProperties() {
     return catalogServer.clientProperties();
   }
 

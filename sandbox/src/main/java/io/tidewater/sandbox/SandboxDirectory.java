@@ -27,6 +27,7 @@ final class SandboxDirectory implements AutoCloseable {
     MYSQL,
     BROKER,
     WORKER,
+    WORKER2,
     MINIO
   }
 

@@ -1,27 +1,18 @@
 package io.tidewater.sandbox.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.tidewater.sandbox.process.Loopback;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.RESTCatalogAdapter;
 import org.apache.iceberg.rest.RESTCatalogServlet;
-import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
-import org.eclipse.jetty.http.UriCompliance;
-import org.eclipse.jetty.server.HttpConfiguration;
-import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.ee10.servlet.ServletHolder;
 
 /** An Iceberg REST catalog, served from this JVM. */
 public final class CatalogServer implements AutoCloseable {
-  private final int port = Loopback.freePort();
-  private final Server server = new Server();
+  private final WebServer server = new WebServer();
   private final Warehouse warehouse;
   private final AnyNameCatalog catalog;
 
@@ -29,29 +20,26 @@ public final class CatalogServer implements AutoCloseable {
   public CatalogServer(Path database, Warehouse warehouse) {
     this.warehouse = warehouse;
     this.catalog = new AnyNameCatalog(database, warehouse);
+    server.start(new ServletHolder(new RESTCatalogServlet(new RESTCatalogAdapter(catalog))));
+  }
 
-    // Names with slashes, percent signs or dots make paths that Jetty refuses by default. That
-    // guards files, and no path is mapped to a file here.
-    HttpConfiguration http = new HttpConfiguration();
-    http.setUriCompliance(UriCompliance.UNSAFE);
-    ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
-    connector.setHost(Loopback.HOST);
-    connector.setPort(port);
-    server.addConnector(connector);
+  public WebServer web() {
+    return server;
+  }
 
-    ServletContextHandler context = new ServletContextHandler();
-    context.getServletHandler().setDecodeAmbiguousURIs(true);
-    context.setDefaultRequestCharacterEncoding(UTF_8.name());
-    context.setDefaultResponseCharacterEncoding(UTF_8.name());
-    context.addServlet(new RESTCatalogServlet(new RESTCatalogAdapter(catalog)), "/*");
-    server.setHandler(context);
-    LifeCycle.start(server);
+  public Warehouse warehouse() {
+    return warehouse;
+  }
+
+  /** The tables, with no HTTP between. */
+  public Catalog tables() {
+    return catalog;
   }
 
   /** All that an Iceberg REST client needs, in any language. */
   public Map<String, String> clientProperties() {
     Map<String, String> properties = new TreeMap<>(warehouse.access());
-    properties.put(CatalogProperties.URI, "http://" + Loopback.HOST + ":" + port);
+    properties.put(CatalogProperties.URI, server.url());
     return properties;
   }
 
@@ -67,7 +55,7 @@ public final class CatalogServer implements AutoCloseable {
 
   @Override
   public void close() {
-    LifeCycle.stop(server);
+    server.close();
     catalog.close();
   }
 }

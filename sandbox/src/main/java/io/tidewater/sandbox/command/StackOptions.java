@@ -5,18 +5,13 @@ import io.tidewater.sandbox.SandboxOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The options of every command that starts a sandbox. */
 public final class StackOptions {
-  /** The catalog to imitate. Both kinds are the same plain REST catalog so far. */
-  enum CatalogKind {
-    HORIZON,
-    PLAIN
-  }
-
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -27,7 +22,13 @@ public final class StackOptions {
       names = "--catalog",
       paramLabel = "horizon|plain",
       description = "The kind of catalog (default: horizon).")
-  CatalogKind catalog = CatalogKind.HORIZON;
+  SandboxOptions.CatalogKind catalog = SandboxOptions.CatalogKind.HORIZON;
+
+  @Option(
+      names = "--latency",
+      paramLabel = "MS",
+      description = "What the double of Horizon adds to each call (default: 0).")
+  long latencyMillis;
 
   @Option(
       names = "--storage",
@@ -47,12 +48,29 @@ public final class StackOptions {
       description = "A folder with the JARs of one more Connect plugin. May be repeated.")
   List<Path> plugins = new ArrayList<>();
 
+  /** What the command line asks for. */
+  public SandboxOptions options(Path directory) {
+    return new SandboxOptions(
+        directory,
+        mysql,
+        true,
+        storage,
+        catalog,
+        Duration.ofMillis(latencyMillis),
+        plugins,
+        List.of());
+  }
+
   /** Starts a sandbox that SIGTERM and Ctrl-C stop. */
   public Sandbox start(Path directory) throws IOException {
-    SandboxOptions options = new SandboxOptions(directory, mysql, true, storage, plugins);
+    return start(options(directory));
+  }
+
+  /** The same, with options that the command has changed. */
+  public static Sandbox start(SandboxOptions options) throws IOException {
     System.out.println(
         "Starting MySQL "
-            + mysql
+            + options.mysqlVersion()
             + ", Kafka, Connect and an Iceberg catalog in "
             + options.directory());
     Sandbox sandbox = Sandbox.start(options);

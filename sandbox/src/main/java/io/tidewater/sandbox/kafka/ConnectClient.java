@@ -63,6 +63,11 @@ public final class ConnectClient {
         connector + " to resume", PATIENCE, () -> !status(connector).path("tasks").isEmpty());
   }
 
+  /** Restarts the connector and all its tasks, failed or not. */
+  public void restart(String connector) {
+    change("POST", connector, "/restart?includeTasks=true", "");
+  }
+
   /** Deletes the connector. Connect keeps its offsets. */
   public void delete(String connector) {
     change("DELETE", connector, "", "");

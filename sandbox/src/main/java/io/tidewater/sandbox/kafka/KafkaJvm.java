@@ -1,7 +1,9 @@
 package io.tidewater.sandbox.kafka;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
-/** Makes command lines for JVMs that hold Kafka and its logging, and nothing else. */
+/** Makes command lines for JVMs that hold Kafka and its logging, and no other library. */
 public final class KafkaJvm {
   private static final String LOGGING = "kafka-log4j2.properties";
 
@@ -19,7 +21,12 @@ public final class KafkaJvm {
 
   /** Config files are written to {@code directory}. */
   public KafkaJvm(String classpath, Path directory) throws IOException {
-    this.classpath = classpath;
+    Path classes = directory.resolve("classes");
+    Path main = classes.resolve(WorkerMain.class.getName().replace('.', '/') + ".class");
+    MoreFiles.createParentDirectories(main);
+    Files.write(
+        main, Resources.toByteArray(Resources.getResource(WorkerMain.class, "WorkerMain.class")));
+    this.classpath = classpath + File.pathSeparator + classes;
     this.directory = Files.createDirectories(directory);
     Files.write(
         directory.resolve(LOGGING),
@@ -43,7 +50,8 @@ public final class KafkaJvm {
       properties.load(defaults);
     }
     properties.putAll(settings);
-    Path file = directory.resolve(name);
+    // A server reads its file again at a restart, so each gets its own.
+    Path file = Files.createTempFile(directory, "", "-" + name);
     try (var out = Files.newOutputStream(file)) {
       properties.store(out, null);
     }

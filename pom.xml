@@ -21,6 +21,7 @@
     <module>iceberg-horizon-sink</module>
     <module>sandbox/kafka</module>
     <module>sandbox</module>
+    <module>benchmarks/peer</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
   </modules>

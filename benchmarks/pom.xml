@@ -16,6 +16,11 @@
       <artifactId>sandbox</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.tidewater</groupId>
+      <artifactId>iceberg-horizon-sink</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -25,8 +25,6 @@ import org.slf4j.LoggerFactory;
 /** The catalog and the threads behind a task's lanes. */
 final class Writers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Writers.class);
-  // Shared by all tasks in the worker, as the heap is.
-  private static final HeapBudget HEAP = new HeapBudget(Runtime.getRuntime().maxMemory() / 5);
 
   private final CountDownLatch stopping = new CountDownLatch(1);
   private final Destination destination;
@@ -41,7 +39,8 @@ final class Writers implements AutoCloseable {
     this.destination = config.destination();
     this.pool = Executors.newFixedThreadPool(config.threads(), threads("tidewater-writer-%d"));
     Workplace workplace =
-        new Workplace(destination, config.cacheDirectory(), HEAP, helpers, patience);
+        new Workplace(
+            destination, config.cacheDirectory(), HeapBudget.ofThisJvm(), helpers, patience);
     this.context =
         new TableWriter.Context(
             table -> new IcebergStore(workplace, table),

@@ -99,6 +99,11 @@ public record SandboxOptions(
         directory, mysqlVersion, gtids, storage, kind, latency, plugins, workerOptions);
   }
 
+  public SandboxOptions withLatency(Duration each) {
+    return new SandboxOptions(
+        directory, mysqlVersion, gtids, storage, catalog, each, plugins, workerOptions);
+  }
+
   public SandboxOptions withPlugins(List<Path> folders) {
     return new SandboxOptions(
         directory, mysqlVersion, gtids, storage, catalog, latency, folders, workerOptions);

@@ -7,7 +7,14 @@ public final class HeapBudget {
   private final long limit;
   private final AtomicLong used = new AtomicLong();
 
-  public HeapBudget(long limit) {
+  // Shared by all tasks in the worker, as the heap is.
+  private static final HeapBudget SHARED = new HeapBudget(Runtime.getRuntime().maxMemory() / 5);
+
+  public static HeapBudget ofThisJvm() {
+    return SHARED;
+  }
+
+  HeapBudget(long limit) {
     this.limit = limit;
   }
 

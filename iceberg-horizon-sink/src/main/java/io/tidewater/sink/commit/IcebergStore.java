@@ -1,6 +1,7 @@
 package io.tidewater.sink.commit;
 
 import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.MoreExecutors;
 import io.tidewater.format.Change;
 import io.tidewater.format.Json;
 import io.tidewater.format.ReplicationException;
@@ -56,7 +57,7 @@ public final class IcebergStore implements TableStore {
     this.names = workplace.destination().names();
     this.budget = workplace.heap();
     this.table = new PinnedTable(workplace, name);
-    this.live = new LiveFiles(name, workplace.cacheDirectory());
+    this.live = new LiveFiles(name, workplace.cacheDirectory(), workplace.helpers());
   }
 
   @Override
@@ -118,6 +119,11 @@ public final class IcebergStore implements TableStore {
     }
   }
 
+  /** The size of the key index. */
+  public long indexBytes() {
+    return live.indexBytes();
+  }
+
   @Override
   public boolean isFull() {
     return pending != null && pending.isFull();
@@ -130,6 +136,8 @@ public final class IcebergStore implements TableStore {
     BaseTable staged = table.view();
     staged.operations().commit(base, describe(base, progress, json));
     RowDelta update = staged.newRowDelta().set(StoredProgress.KEY, json);
+    // The manifests are mostly in memory, and Iceberg's own pool is shared by all tables.
+    update.scanManifestsWith(MoreExecutors.newDirectExecutorService());
     if (base.currentSnapshot() != null) {
       update.validateFromSnapshot(base.currentSnapshot().snapshotId());
     }
@@ -149,6 +157,7 @@ public final class IcebergStore implements TableStore {
     // A commit asserts the snapshot that it builds on, but not the schema.
     if (pending != null) {
       Layout.existing(name, pending.layout().shape(), names, table.metadata());
+      live.tidy(staged.io(), pending.layout());
     }
     LOG.debug("Committed {} up to offset {}", name, progress.offset());
   }

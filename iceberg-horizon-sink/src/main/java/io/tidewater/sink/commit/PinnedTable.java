@@ -45,7 +45,7 @@ final class PinnedTable implements AutoCloseable {
             () -> requireNonNull(loadSame()),
             workplace.patience(),
             workplace.cacheDirectory(),
-            workplace.uploaders());
+            workplace.helpers());
   }
 
   /** Returns whether the table exists. */

@@ -8,11 +8,11 @@ import java.util.concurrent.Executor;
 /**
  * What the stores of one task share.
  *
- * @param uploaders must start each job at once
+ * @param helpers must start each job at once
  */
 public record Workplace(
     Destination destination,
     Path cacheDirectory,
     HeapBudget heap,
-    Executor uploaders,
+    Executor helpers,
     Patience patience) {}

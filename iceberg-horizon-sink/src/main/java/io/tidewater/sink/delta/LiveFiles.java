@@ -7,6 +7,7 @@ import io.tidewater.sink.files.TableFile;
 import io.tidewater.sink.index.KeyHasher;
 import io.tidewater.sink.index.KeyIndex;
 import io.tidewater.sink.index.RowRef;
+import io.tidewater.sink.index.Run;
 import io.tidewater.sink.index.Sorter;
 import io.tidewater.sink.layout.Layout;
 import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,6 +47,7 @@ public final class LiveFiles implements AutoCloseable {
 
   private final TableName name;
   private final Path directory;
+  private final Executor executor;
   private final AtomicInteger fileNumbers = new AtomicInteger();
   private final Int2ObjectMap<TableFile> files = new Int2ObjectLinkedOpenHashMap<>();
   private final Set<Integer> indexed = new HashSet<>();
@@ -52,7 +55,8 @@ public final class LiveFiles implements AutoCloseable {
   private List<Integer> indexedFields = List.of();
   private @Nullable Long snapshotId;
 
-  public LiveFiles(TableName name, Path directory) {
+  public LiveFiles(TableName name, Path directory, Executor executor) {
+    this.executor = executor;
     this.name = name;
     this.directory = directory;
     this.index = new KeyIndex(directory);
@@ -93,6 +97,25 @@ public final class LiveFiles implements AutoCloseable {
     replaceFiles(delta.result(), committedSnapshotId);
   }
 
+  /**
+   * Merges the index's runs as far as is due. Best done after a commit, when nothing waits for it.
+   */
+  public void tidy(FileIO io, Layout layout) {
+    if (indexed.size() == files.size()) {
+      index.compact(
+          row -> {
+            TableFile file = files.get(RowRef.file(row));
+            return file != null && !file.deleted(io).contains(RowRef.position(row));
+          },
+          liveRows(io, files.values()),
+          new KeyHasher(layout.shape()).indexBytes());
+    }
+  }
+
+  public long indexBytes() {
+    return index.bytes();
+  }
+
   /** The index, after reading the keys of any files that it lacks. */
   KeyIndex index(FileIO io, Layout layout) {
     if (!layout.identity().equals(indexedFields)) {
@@ -100,38 +123,45 @@ public final class LiveFiles implements AutoCloseable {
     }
     List<TableFile> missing =
         files.values().stream().filter(file -> !indexed.contains(file.number())).toList();
-    KeyHasher hasher = new KeyHasher(layout.shape());
-    RowReader reader = RowReader.ofCells(layout, layout.shape().identity());
-    try (Sorter sorter = new Sorter(directory)) {
-      for (TableFile file : missing) {
-        RoaringBitmap deleted = file.deleted(io);
-        reader.read(
-            io,
-            file,
-            position -> !deleted.contains(position),
-            (position, row) -> {
-              hasher.hash(row.cells());
-              sorter.add(hasher.high(), hasher.low(), RowRef.of(file.number(), position));
-            });
-      }
-      index.addAll(sorter.takeRuns());
-    }
-    missing.forEach(file -> indexed.add(file.number()));
     if (!missing.isEmpty()) {
-      LOG.info(
-          "Indexed {} keys of {} files of {}",
-          missing.stream()
-              .mapToLong(file -> file.data().recordCount() - file.deleted(io).getLongCardinality())
-              .sum(),
-          missing.size(),
-          name);
+      sideBySide().forEach(missing, file -> addToIndex(io, layout, file));
+      LOG.info("Indexed {} keys of {} files of {}", liveRows(io, missing), missing.size(), name);
+      tidy(io, layout);
     }
-    index.compact(
-        row -> {
-          TableFile file = files.get(RowRef.file(row));
-          return file != null && !file.deleted(io).contains(RowRef.position(row));
-        });
     return index;
+  }
+
+  private void addToIndex(FileIO io, Layout layout, TableFile file) {
+    KeyHasher hasher = new KeyHasher(layout.shape());
+    RoaringBitmap deleted = file.deleted(io);
+    try (Sorter sorter = new Sorter(directory)) {
+      RowReader.ofCells(layout, layout.shape().identity())
+          .read(
+              io,
+              file,
+              position -> !deleted.contains(position),
+              (position, row) -> {
+                hasher.hash(row.cells());
+                sorter.add(hasher.high(), hasher.low(), RowRef.of(file.number(), position));
+              });
+      List<Run> runs = sorter.takeRuns();
+      synchronized (index) {
+        index.addAll(runs);
+        indexed.add(file.number());
+      }
+    }
+  }
+
+  private static long liveRows(FileIO io, Collection<TableFile> counted) {
+    return counted.stream().mapToLong(file -> file.liveRows(io)).sum();
+  }
+
+  Executor executor() {
+    return executor;
+  }
+
+  SideBySide sideBySide() {
+    return new SideBySide(executor);
   }
 
   public Collection<TableFile> files() {

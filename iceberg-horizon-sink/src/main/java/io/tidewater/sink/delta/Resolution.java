@@ -18,7 +18,9 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Table;
@@ -63,19 +65,26 @@ public final class Resolution {
     for (RowEdit edit : pending.edits()) {
       apply(edit);
     }
-    List<TableFile> result = new ArrayList<>();
-    for (TableFile file : files.values()) {
+    List<TableFile> touched = new ArrayList<>();
+    for (TableFile file : List.copyOf(files.values())) {
       RoaringBitmap positions = deleted.get(file.number());
-      if (positions == null || positions.equals(file.deleted(table.io()))) {
-        result.add(file);
-      } else if (positions.getLongCardinality() < file.data().recordCount()) {
-        positions.runOptimize();
-        result.add(file.withDeletes(table, positions));
+      if (positions != null && !positions.equals(file.deleted(table.io()))) {
+        if (positions.getLongCardinality() < file.data().recordCount()) {
+          positions.runOptimize();
+          touched.add(file);
+        } else {
+          files.remove(file.number());
+        }
       }
     }
+    Queue<TableFile> rewritten = new ConcurrentLinkedQueue<>();
+    live.sideBySide()
+        .forEach(
+            touched, file -> rewritten.add(file.withDeletes(table, deleted.get(file.number()))));
+    addFiles(rewritten);
     return new Delta(
         List.copyOf(live.files()),
-        result,
+        List.copyOf(files.values()),
         keys,
         pending.layout().identity(),
         pending.replacesAll());

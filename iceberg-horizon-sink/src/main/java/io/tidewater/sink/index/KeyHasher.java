@@ -38,6 +38,11 @@ public final class KeyHasher {
             && shape.columns().get(identity[0]).type().widensTo(ValueType.of(ValueType.Kind.LONG));
   }
 
+  /** What the index may take for each key. */
+  public int indexBytes() {
+    return integer ? 12 : 24;
+  }
+
   /** Sets {@link #high} and {@link #low}. */
   public void hash(@Nullable Object[] row) {
     if (integer) {

@@ -23,8 +23,15 @@ public final class KeyIndex implements AutoCloseable {
     added.stream().filter(run -> run.size() > 0).forEach(runs::add);
   }
 
-  /** Merges the smallest runs, so that each run left is larger than all smaller ones together. */
-  public void compact(LongPredicate live) {
+  public long bytes() {
+    return runs.stream().mapToLong(Run::bytes).sum();
+  }
+
+  /**
+   * Merges the smallest runs, so that each run left is larger than all smaller ones together.
+   * Merges all if entries of rows that are gone take the index past {@code bytesAKey}.
+   */
+  public void compact(LongPredicate live, long liveRows, int bytesAKey) {
     runs.sort(Comparator.comparingLong(Run::size));
     int merged = 0;
     long smaller = 0;
@@ -33,6 +40,9 @@ public final class KeyIndex implements AutoCloseable {
         merged = i + 1;
       }
       smaller += runs.get(i).size();
+    }
+    if (smaller > liveRows + liveRows / 8 && bytes() > liveRows * bytesAKey) {
+      merged = runs.size();
     }
     if (merged == 0) {
       return;
@@ -69,7 +79,7 @@ public final class KeyIndex implements AutoCloseable {
         Run run = runs.get(i);
         long at = run.seek(next[i], high, low);
         for (; taken < limit && at < run.size() && run.compare(at, high, low) == 0; at++) {
-          if (take.test(run.get(at, 2))) {
+          if (take.test(run.value(at))) {
             taken++;
           }
         }

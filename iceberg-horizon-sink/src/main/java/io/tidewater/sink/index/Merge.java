@@ -1,10 +1,7 @@
 package io.tidewater.sink.index;
 
-import static java.util.Objects.requireNonNull;
-
+import it.unimi.dsi.fastutil.objects.ObjectHeapPriorityQueue;
 import java.util.List;
-import java.util.PriorityQueue;
-import org.jspecify.annotations.Nullable;
 
 /** Walks several runs as one, in order. */
 public final class Merge {
@@ -23,9 +20,11 @@ public final class Merge {
       if (next == run.size()) {
         return false;
       }
-      high = run.get(next, 0);
-      low = run.get(next, 1);
-      value = run.get(next++, 2);
+      Segment segment = run.segment(next);
+      int entry = Run.inSegment(next++);
+      high = segment.high(entry);
+      low = segment.low(entry);
+      value = segment.value(entry);
       return true;
     }
 
@@ -38,42 +37,36 @@ public final class Merge {
     }
   }
 
-  private final PriorityQueue<Cursor> waiting = new PriorityQueue<>();
-  private @Nullable Cursor current;
+  private final ObjectHeapPriorityQueue<Cursor> cursors = new ObjectHeapPriorityQueue<>();
 
   public Merge(List<Run> runs) {
-    runs.stream().map(Cursor::new).filter(Cursor::advance).forEach(waiting::add);
-    current = waiting.poll();
+    runs.stream().map(Cursor::new).filter(Cursor::advance).forEach(cursors::enqueue);
   }
 
   public boolean hasEntry() {
-    return current != null;
+    return !cursors.isEmpty();
   }
 
   public boolean isAt(long high, long low) {
-    return current != null && current.high == high && current.low == low;
+    return hasEntry() && high() == high && low() == low;
   }
 
   public long high() {
-    return requireNonNull(current).high;
+    return cursors.first().high;
   }
 
   public long low() {
-    return requireNonNull(current).low;
+    return cursors.first().low;
   }
 
   /** Returns the entry's value and moves on. */
   public long take() {
-    Cursor cursor = requireNonNull(current);
+    Cursor cursor = cursors.first();
     long value = cursor.value;
-    if (!cursor.advance()) {
-      current = waiting.poll();
+    if (cursor.advance()) {
+      cursors.changed();
     } else {
-      Cursor rival = waiting.peek();
-      if (rival != null && rival.compareTo(cursor) < 0) {
-        current = waiting.poll();
-        waiting.add(cursor);
-      }
+      cursors.dequeue();
     }
     return value;
   }

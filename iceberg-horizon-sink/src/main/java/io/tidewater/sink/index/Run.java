@@ -2,7 +2,6 @@ package io.tidewater.sink.index;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.LongBuffer;
 import java.nio.MappedByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -11,15 +10,13 @@ import org.apache.hadoop.util.CleanerUtil;
 /** Entries of three longs (high, low, value) in ascending order. Immutable. */
 public final class Run implements AutoCloseable {
   static final int WIDTH = 3;
-  static final int SEGMENT_BITS = 24;
-  private static final int SEGMENT_MASK = (1 << SEGMENT_BITS) - 1;
 
-  private final LongBuffer[] segments;
+  private final Segment[] segments;
   private final List<MappedByteBuffer> mappings;
   private long size;
 
-  Run(LongBuffer[] segments, List<MappedByteBuffer> mappings, long size) {
-    this.segments = segments;
+  Run(List<Segment> segments, List<MappedByteBuffer> mappings, long size) {
+    this.segments = segments.toArray(Segment[]::new);
     this.mappings = mappings;
     this.size = size;
   }
@@ -28,14 +25,26 @@ public final class Run implements AutoCloseable {
     return size;
   }
 
-  long get(long entry, int part) {
-    return segments[(int) (entry >>> SEGMENT_BITS)].get(
-        ((int) entry & SEGMENT_MASK) * WIDTH + part);
+  long bytes() {
+    return Arrays.stream(segments).mapToLong(Segment::size).sum();
+  }
+
+  Segment segment(long entry) {
+    return segments[(int) (entry >>> Segment.ENTRY_BITS)];
+  }
+
+  static int inSegment(long entry) {
+    return (int) entry & (Segment.ENTRIES - 1);
+  }
+
+  long value(long entry) {
+    return segment(entry).value(inSegment(entry));
   }
 
   int compare(long entry, long high, long low) {
-    int order = Long.compare(get(entry, 0), high);
-    return order != 0 ? order : Long.compare(get(entry, 1), low);
+    Segment segment = segment(entry);
+    int order = Long.compare(segment.high(inSegment(entry)), high);
+    return order != 0 ? order : Long.compare(segment.low(inSegment(entry)), low);
   }
 
   /** The first entry from {@code from} on that is not below a key. Near keys are found fastest. */
@@ -65,7 +74,7 @@ public final class Run implements AutoCloseable {
       return;
     }
     size = 0;
-    Arrays.fill(segments, LongBuffer.allocate(0));
+    Arrays.stream(segments).forEach(Segment::detach);
     if (CleanerUtil.UNMAP_SUPPORTED) {
       try {
         for (MappedByteBuffer mapping : mappings) {

@@ -1,14 +1,15 @@
 package io.tidewater.sink.index;
 
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Takes entries in any order, in bounded heap, and makes runs of them. */
 public final class Sorter implements AutoCloseable {
-  private static final int MAX_ENTRIES = 1 << 17;
+  private static final int PLACE_BITS = 17;
+  private static final int MAX_ENTRIES = 1 << PLACE_BITS;
   private static final int FIRST_ENTRIES = 64;
 
   private final Path directory;
@@ -53,12 +54,9 @@ public final class Sorter implements AutoCloseable {
   }
 
   private void sortIntoRun() {
-    // A copy in integer key order arrives sorted.
-    if (!IntStream.range(1, count).allMatch(i -> compare(i - 1, i) <= 0)) {
-      it.unimi.dsi.fastutil.Arrays.quickSort(0, count, this::compare, this::swap);
-    }
     try (RunWriter writer = new RunWriter(directory)) {
-      for (int at = 0; at < count * Run.WIDTH; at += Run.WIDTH) {
+      for (int entry : order()) {
+        int at = entry * Run.WIDTH;
         writer.add(entries[at], entries[at + 1], entries[at + 2]);
       }
       runs.add(writer.finish());
@@ -66,20 +64,40 @@ public final class Sorter implements AutoCloseable {
     }
   }
 
-  private int compare(int a, int b) {
-    int order = 0;
-    for (int part = 0; order == 0 && part < Run.WIDTH; part++) {
-      order = Long.compare(entries[a * Run.WIDTH + part], entries[b * Run.WIDTH + part]);
+  /**
+   * The JDK sorts plain longs several times faster than anything sorts triples. So this sorts the
+   * leading bits of each key with its place, and then only the entries that share those bits.
+   */
+  private int[] order() {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      min = Math.min(min, entries[i * Run.WIDTH]);
+      max = Math.max(max, entries[i * Run.WIDTH]);
+    }
+    int dropped = Math.max(0, PLACE_BITS + 1 - Long.numberOfLeadingZeros(max - min));
+    long[] packed = new long[count];
+    for (int i = 0; i < count; i++) {
+      packed[i] = (entries[i * Run.WIDTH] - min) >>> dropped << PLACE_BITS | i;
+    }
+    Arrays.sort(packed);
+    int[] order = new int[count];
+    int first = 0;
+    for (int i = 0; i < count; i++) {
+      order[i] = (int) packed[i] & (MAX_ENTRIES - 1);
+      if (i + 1 == count || packed[i + 1] >>> PLACE_BITS != packed[i] >>> PLACE_BITS) {
+        if (i > first) {
+          IntArrays.quickSort(order, first, i + 1, this::compare);
+        }
+        first = i + 1;
+      }
     }
     return order;
   }
 
-  private void swap(int a, int b) {
-    for (int part = 0; part < Run.WIDTH; part++) {
-      long kept = entries[a * Run.WIDTH + part];
-      entries[a * Run.WIDTH + part] = entries[b * Run.WIDTH + part];
-      entries[b * Run.WIDTH + part] = kept;
-    }
+  private int compare(int a, int b) {
+    return Arrays.compare(
+        entries, a * Run.WIDTH, (a + 1) * Run.WIDTH, entries, b * Run.WIDTH, (b + 1) * Run.WIDTH);
   }
 
   @Override

@@ -1,11 +1,9 @@
 package io.tidewater.sink.storage;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.io.ByteStreams;
+import io.tidewater.format.Jobs;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.stream.Patience;
 import java.io.IOException;
@@ -16,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
@@ -201,13 +198,8 @@ public final class TableStorage implements FileIO {
 
   private void await(String location) {
     CompletableFuture<?> upload = uploads.get(location);
-    try {
-      if (upload != null) {
-        upload.join();
-      }
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
+    if (upload != null) {
+      Jobs.await(upload);
     }
   }
 

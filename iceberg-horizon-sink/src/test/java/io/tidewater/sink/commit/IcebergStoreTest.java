@@ -101,6 +101,49 @@ class IcebergStoreTest {
   }
 
   @Test
+  void aLargeDeleteFileIsNotWrittenAgainForEachFewDeletes() {
+    TestTable table = new TestTable(cache, 2);
+    TableShape shape = new TableShape(List.of(ID), List.of(1), "");
+    IcebergStore store = table.store(Long.MAX_VALUE);
+    store.load();
+    store.replace(shape, false);
+    store.apply(
+        shape,
+        IntStream.range(0, 60_000)
+            .<Change>mapToObj(id -> new Change.Insert(new Object[] {id}))
+            .toList());
+    List<List<Long>> sizes = new ArrayList<>();
+    int deleted = 0;
+    for (int count : List.of(21_000, 5_000, 5_000, 5_000, 1, 2)) {
+      if (count == 2) {
+        store.close();
+        store = table.store(Long.MAX_VALUE);
+        store.load();
+      }
+      store.apply(
+          shape,
+          IntStream.range(deleted, deleted + count)
+              .<Change>mapToObj(id -> new Change.Delete(new Object[] {id}))
+              .toList());
+      store.commit(progress(count));
+      store.discard();
+      deleted += count;
+
+      assertThat(table.rows())
+          .isEqualTo(IntStream.range(deleted, 60_000).mapToObj(id -> "[" + id + "]").toList());
+      sizes.add(
+          table.files().get(0).deletes().stream()
+              .map(file -> file.recordCount())
+              .sorted()
+              .toList());
+    }
+    store.close();
+
+    assertThat(sizes)
+        .hasToString("[[21000], [5000, 21000], [10000, 21000], [36000], [1, 36000], [36003]]");
+  }
+
+  @Test
   void aCommitOnOutdatedMetadataIsRefusedAndNotRebased() {
     TestTable table = new TestTable(cache, 2);
     TableShape shape = new TableShape(List.of(ID), List.of(1), "");

@@ -7,6 +7,7 @@ import io.tidewater.format.Invalid;
 import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +17,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.avro.util.Utf8;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyIndexTest {
   @Test
@@ -39,7 +43,7 @@ class KeyIndexTest {
           }
           index.addAll(sorter.takeRuns());
         }
-        index.compact(live);
+        index.compact(live, 0, 12);
       }
 
       Map<Long, Set<Long>> found = new TreeMap<>();
@@ -57,6 +61,28 @@ class KeyIndexTest {
       assertThat(found).isEqualTo(expected);
     }
     assertThat(directory).isEmptyDirectory();
+  }
+
+  /** Each field has as many random bits as the parameter says, around a random middle. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 8, 9, 33, 47, 63, 64})
+  void entriesOfAnySpreadComeBackInOrder(int bits, @TempDir Path directory) {
+    Random random = new Random(bits);
+    long middle = random.nextLong();
+    List<long[]> entries =
+        Stream.generate(
+                () -> random.longs(3).map(part -> middle + (part >> (Long.SIZE - bits))).toArray())
+            .limit(150_000)
+            .toList();
+    List<long[]> found = new ArrayList<>();
+    try (Sorter sorter = new Sorter(directory)) {
+      entries.forEach(entry -> sorter.add(entry[0], entry[1], entry[2]));
+      for (Merge merge = new Merge(sorter.runs()); merge.hasEntry(); ) {
+        found.add(new long[] {merge.high(), merge.low(), merge.take()});
+      }
+    }
+    assertThat(found.toArray(long[][]::new))
+        .isDeepEqualTo(entries.stream().sorted(Arrays::compare).toArray(long[][]::new));
   }
 
   @Test

@@ -1,40 +1,40 @@
 package io.tidewater.sink.storage;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.iceberg.BaseTable;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.tidewater.sink.stream.Patience;
-import java.util.regex.Pattern;
-import java.util.Random;
-import org.apache.iceberg.io.SeekableInputStream;
-import org.apache.iceberg.TableMetadata;
-import io.tidewater.format.TableName;
-import org.junit.jupiter.api.io.TempDir;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.tidewater.format.TableName;
+import io.tidewater.sink.stream.Patience;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.ResolvingFileIO;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.io.StorageCredential;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Azure's and Google's own clients, against a stand-in that takes only the newest credential. */
 class CloudStorageTest {
@@ -54,7 +54,7 @@ class CloudStorageTest {
   @BeforeEach
   void serve() throws IOException {
     new Random(1).nextBytes(content);
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::answer);
     server.start();
   }
@@ -75,7 +75,8 @@ class CloudStorageTest {
       assertThat(refusals).hasPositiveValue();
 
       oldestValid = 3;
-      try (SeekableInputStream in = storage.newInputFile(location + "/file", content.length).newStream()) {
+      try (SeekableInputStream in =
+          storage.newInputFile(location + "/file", content.length).newStream()) {
         in.seek(1000);
         assertThat(in.readNBytes(50)).isEqualTo(Arrays.copyOfRange(content, 1000, 1050));
       }
@@ -116,26 +117,36 @@ class CloudStorageTest {
         Runnable::run);
   }
 
-  /** As Horizon does, with the credential apart from the properties and its own name for the end. */
+  /**
+   * As Horizon does, with the credential apart from the properties and its own name for the end.
+   */
   private BaseTable vend(String location) {
     String secret = "secret-" + vended.incrementAndGet();
     StorageCredential credential =
         StorageCredential.create(
             location,
             Map.of(
-                "adls.sas-token." + AZURE_HOST, "sig=" + secret,
-                "gcs.oauth2.token", secret,
-                "expiration-time", "" + now.plus(Duration.ofHours(1)).toEpochMilli()));
+                "adls.sas-token." + AZURE_HOST,
+                "sig=" + secret,
+                "gcs.oauth2.token",
+                secret,
+                "expiration-time",
+                "" + now.plus(Duration.ofHours(1)).toEpochMilli()));
     Map<String, String> properties =
         Map.of(
-            "adls.connection-string." + AZURE_HOST, url() + "/account",
-            "gcs.service.host", url(),
+            "adls.connection-string." + AZURE_HOST,
+            url() + "/account",
+            "gcs.service.host",
+            url(),
             // Without a project the client would look for one on the network.
-            "gcs.project-id", "test");
+            "gcs.project-id",
+            "test");
     return new BaseTable(
         new StaticTableOperations(
-            TableMetadata.newTableMetadata(new Schema(), PartitionSpec.unpartitioned(), location, Map.of()),
-            CatalogUtil.loadFileIO(ResolvingFileIO.class.getName(), properties, null, List.of(credential)),
+            TableMetadata.newTableMetadata(
+                new Schema(), PartitionSpec.unpartitioned(), location, Map.of()),
+            CatalogUtil.loadFileIO(
+                ResolvingFileIO.class.getName(), properties, null, List.of(credential)),
             null),
         "t");
   }
@@ -149,7 +160,8 @@ class CloudStorageTest {
     String method = exchange.getRequestMethod();
     var headers = exchange.getResponseHeaders();
     Matcher credential =
-        CREDENTIAL.matcher(exchange.getRequestURI() + " " + exchange.getRequestHeaders().get("Authorization"));
+        CREDENTIAL.matcher(
+            exchange.getRequestURI() + " " + exchange.getRequestHeaders().get("Authorization"));
     if (!credential.find() || Integer.parseInt(credential.group(1)) < oldestValid) {
       refusals.incrementAndGet();
       reply(exchange, 403, new byte[0]);
@@ -170,7 +182,8 @@ class CloudStorageTest {
       Matcher range = RANGE.matcher(request.get("Range") + " " + request.get("x-ms-range"));
       int from = range.find() ? Integer.parseInt(range.group(1)) : 0;
       headers.add("ETag", "\"1\"");
-      headers.add("Content-Range", "bytes %d-%d/%d".formatted(from, stored.length - 1, stored.length));
+      headers.add(
+          "Content-Range", "bytes %d-%d/%d".formatted(from, stored.length - 1, stored.length));
       reply(exchange, 206, Arrays.copyOfRange(stored, from, stored.length));
     }
   }

@@ -1,0 +1,17 @@
+package io.tidewater.benchmarks;
+
+/** What can be measured. Sizes are multiplied by the command's scale. */
+enum Work {
+  ORDERS,
+  SYSBENCH,
+  UUID,
+  WIDE,
+  JSON,
+  READINGS,
+  MESSAGES,
+  KEYLESS,
+  FRESHNESS,
+  TABLES,
+  HUGE,
+  INDEX
+}

@@ -1,0 +1,112 @@
+package io.tidewater.benchmarks.race;
+
+import com.google.common.collect.Iterables;
+import io.tidewater.sandbox.Sandbox;
+import io.tidewater.sandbox.compare.Digests;
+import io.tidewater.sandbox.pipeline.Pipeline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ObjLongConsumer;
+import org.apache.kafka.clients.admin.Admin;
+
+/** Gives one table's copy and backlogs to each contender in turn, Tidewater first. */
+public final class Race {
+  private final Sandbox sandbox;
+  private final Pipeline pipeline;
+  private final String table;
+  private final Meter meter;
+  private final List<Contender> contenders = new ArrayList<>();
+
+  public Race(Sandbox sandbox, Pipeline pipeline, String table, Meter meter, boolean withPeer) {
+    this.sandbox = sandbox;
+    this.pipeline = pipeline;
+    this.table = table;
+    this.meter = meter;
+    contenders.add(new Tidewater(pipeline, table));
+    if (withPeer) {
+      contenders.add(new Peer(sandbox, pipeline, table));
+    }
+  }
+
+  public void copy(long rows) {
+    run("Copy", rows, Contender::copy);
+  }
+
+  /** The changes were made while both sources were stopped. */
+  public void backlog(String name, long changes) {
+    run(name, changes, Contender::catchUp);
+  }
+
+  /** Fails unless every cell of Tidewater's table equals MySQL's. */
+  public void check() {
+    Digests.requireEqual(
+        sandbox.mysql(), pipeline.database(), table, pipeline.table(table).orElseThrow());
+    System.out.println("  Every cell of Tidewater's table equals MySQL's.");
+  }
+
+  private void run(String name, long rows, ObjLongConsumer<Contender> phase) {
+    System.out.println("  " + name);
+    List<Double> rates = new ArrayList<>();
+    List<Double> sizes = new ArrayList<>();
+    for (Contender contender : contenders) {
+      String who = contender.getClass().getSimpleName();
+      awaitFlushedPages();
+      long stored = kafkaBytes(contender);
+      Meter.Reading reading =
+          meter.measure(name + " " + who, rows, () -> phase.accept(contender, rows));
+      contender.stopSource();
+      rates.add(reading.rate());
+      sizes.add((double) (kafkaBytes(contender) - stored) / rows);
+      System.out.printf(
+          Locale.ROOT,
+          "    %-9s %s %,7.0f B a row in Kafka%n",
+          who,
+          reading,
+          Iterables.getLast(sizes));
+    }
+    if (contenders.size() > 1) {
+      System.out.printf(
+          Locale.ROOT,
+          "    Ratio     %.2f times the rate, %.2f times the bytes%n",
+          rates.get(0) / rates.get(1),
+          sizes.get(0) / sizes.get(1));
+    }
+  }
+
+  /** MySQL would otherwise finish the benchmark's own writes in the first contender's time. */
+  private void awaitFlushedPages() {
+    pipeline.execute(
+        "SET GLOBAL innodb_max_dirty_pages_pct_lwm = 0, GLOBAL innodb_max_dirty_pages_pct = 0");
+    pipeline.await(
+        "MySQL to flush and purge",
+        () ->
+            pipeline
+                    .session()
+                    .number(
+                        "SELECT SUM(count) FROM information_schema.innodb_metrics WHERE name IN"
+                            + " ('buffer_pool_pages_dirty', 'trx_rseg_history_len')")
+                < 1000);
+    pipeline.execute(
+        "SET GLOBAL innodb_max_dirty_pages_pct = DEFAULT, GLOBAL innodb_max_dirty_pages_pct_lwm ="
+            + " DEFAULT");
+  }
+
+  private long kafkaBytes(Contender contender) {
+    try (Admin admin = sandbox.broker().admin()) {
+      return admin
+          .describeLogDirs(List.of(1))
+          .allDescriptions()
+          .toCompletionStage()
+          .toCompletableFuture()
+          .join()
+          .values()
+          .stream()
+          .flatMap(directories -> directories.values().stream())
+          .flatMap(directory -> directory.replicaInfos().entrySet().stream())
+          .filter(replica -> replica.getKey().topic().startsWith(contender.topicPrefix()))
+          .mapToLong(replica -> replica.getValue().size())
+          .sum();
+    }
+  }
+}

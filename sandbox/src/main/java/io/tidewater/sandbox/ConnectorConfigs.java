@@ -2,6 +2,8 @@ package io.tidewater.sandbox;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tidewater.sandbox.horizon.Horizon;
+import io.tidewater.sandbox.horizon.login.Account;
 import io.tidewater.sandbox.kafka.Broker;
 import io.tidewater.sandbox.mysql.MySqlServer;
 import io.tidewater.sandbox.process.Loopback;
@@ -26,10 +28,26 @@ final class ConnectorConfigs {
     return Collections.unmodifiableMap(config);
   }
 
-  static Map<String, String> sink(Checkout checkout, Map<String, String> catalog)
+  static Map<String, String> plainSink(Checkout checkout, Map<String, String> catalog)
       throws IOException {
     Map<String, String> config = read(checkout.connectorJson("iceberg-sink"));
     catalog.forEach((key, value) -> config.put("iceberg.catalog." + key, value));
+    return quickToRebalance(config);
+  }
+
+  static Map<String, String> horizonSink(Checkout checkout, Horizon horizon) throws IOException {
+    Map<String, String> config = read(checkout.connectorJson("horizon-access-token"));
+    // Without this, the sink would look up the account's host at Snowflake.
+    config.put("iceberg.catalog.uri", horizon.uri());
+    config.put("snowflake.account", Account.NAME);
+    config.put("snowflake.database", Horizon.DATABASE);
+    config.put("snowflake.role", horizon.defaultUser().role());
+    config.put("snowflake.access.token", horizon.defaultUser().accessToken());
+    config.put("iceberg.names.case", "keep");
+    return quickToRebalance(config);
+  }
+
+  private static Map<String, String> quickToRebalance(Map<String, String> config) {
     config.put("consumer.override.metadata.max.age.ms", "1000");
     // The tasks of a killed worker keep their partitions until their sessions end.
     config.put("consumer.override.session.timeout.ms", "6000");

@@ -84,7 +84,10 @@ public final class Sandbox implements AutoCloseable {
     worker.awaitReady();
 
     sourceConfig = ConnectorConfigs.source(checkout, mysql, broker);
-    sinkConfig = ConnectorConfigs.sink(checkout, catalogProperties());
+    sinkConfig =
+        horizon == null
+            ? ConnectorConfigs.plainSink(checkout, catalogProperties())
+            : ConnectorConfigs.horizonSink(checkout, horizon);
     directory.describe(description());
   }
 

@@ -48,6 +48,7 @@ public final class CatalogServer implements AutoCloseable {
     Map<String, String> properties = clientProperties();
     properties.put(CatalogProperties.FILE_IO_IMPL, warehouse.fileIo());
     properties.put("rest-metrics-reporting-enabled", "false");
+    properties.put(CatalogProperties.IO_MANIFEST_CACHE_ENABLED, "true");
     RESTCatalog client = new RESTCatalog();
     client.initialize("sandbox", properties);
     return client;

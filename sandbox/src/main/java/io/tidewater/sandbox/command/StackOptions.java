@@ -33,7 +33,7 @@ public final class StackOptions {
   @Option(
       names = "--storage",
       paramLabel = "file|s3",
-      description = "Local files or MinIO (default: file).")
+      description = "Local files or MinIO (default: file, and s3 for soak).")
   SandboxOptions.Storage storage = SandboxOptions.Storage.FILE;
 
   @Option(
@@ -47,6 +47,12 @@ public final class StackOptions {
       paramLabel = "DIR",
       description = "A folder with the JARs of one more Connect plugin. May be repeated.")
   List<Path> plugins = new ArrayList<>();
+
+  public StackOptions() {}
+
+  public StackOptions(SandboxOptions.Storage defaultStorage) {
+    storage = defaultStorage;
+  }
 
   /** What the command line asks for. */
   public SandboxOptions options(Path directory) {

@@ -3,6 +3,7 @@ package io.tidewater.sandbox.compare;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -39,6 +40,29 @@ public final class IcebergRows {
   /** Gives each row of the snapshot as the values of the named columns of the current schema. */
   public static void forEach(
       Table table, Snapshot snapshot, List<String> columns, Consumer<List<Object>> action) {
+    files(table, snapshot).forEach(file -> forEach(table, file, columns, action));
+  }
+
+  /** The snapshot's data files, each with its deletes. */
+  public static List<FileScanTask> files(Table table, Snapshot snapshot) {
+    try (CloseableIterable<FileScanTask> tasks =
+        table.newScan().useSnapshot(snapshot.snapshotId()).planFiles()) {
+      return ImmutableList.copyOf(tasks);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Gives each live row of one data file. */
+  public static void forEach(
+      Table table, FileScanTask file, List<String> columns, Consumer<List<Object>> action) {
+    for (DeleteFile deletes : file.deletes()) {
+      checkState(
+          deletes.content() != FileContent.EQUALITY_DELETES,
+          "Cannot read %s: %s holds equality deletes",
+          table.name(),
+          deletes.location());
+    }
     // Files are read by field id. Neutral names keep a column such as _pos apart from the reader's
     // own.
     Schema wanted =
@@ -47,18 +71,8 @@ public final class IcebergRows {
                 .map(name -> requireNonNull(table.schema().asStruct().field(name), name))
                 .map(field -> Types.NestedField.from(field).withName("c" + field.fieldId()).build())
                 .toList());
-    try (CloseableIterable<FileScanTask> tasks =
-        table.newScan().useSnapshot(snapshot.snapshotId()).planFiles()) {
-      for (FileScanTask task : tasks) {
-        for (DeleteFile deletes : task.deletes()) {
-          checkState(
-              deletes.content() != FileContent.EQUALITY_DELETES,
-              "Cannot read %s: %s holds equality deletes",
-              table.name(),
-              deletes.location());
-        }
-        read(table.io(), task, wanted, action);
-      }
+    try {
+      read(table.io(), file, wanted, action);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares tables cell by cell, under the default type map. */
 public final class Oracle implements AutoCloseable {
-  private static final Pattern INVALID_VALUES = Pattern.compile("_invalid_values_*");
+  private static final Pattern INVALID_VALUES =
+      Pattern.compile("_invalid_values_*|_INVALID_VALUES_*");
   private static final int LONGEST_VALUE_SHOWN = 120;
 
   private final Session mysql;
@@ -50,13 +52,21 @@ public final class Oracle implements AutoCloseable {
 
   /** How the Iceberg table {@code database.table} differs from MySQL's, if it does. */
   public Optional<String> difference(String database, String table) {
-    return compare(database, table).map(difference -> Session.quote(table) + ": " + difference);
+    return difference(database, table, UnaryOperator.identity());
   }
 
-  private Optional<String> compare(String database, String name) {
+  /** The same, where {@code rename} gives Iceberg's name for a database, a table or a column. */
+  public Optional<String> difference(String database, String table, UnaryOperator<String> rename) {
+    return compare(database, table, rename)
+        .map(difference -> Session.quote(table) + ": " + difference);
+  }
+
+  private Optional<String> compare(String database, String name, UnaryOperator<String> rename) {
     Table table;
     try {
-      table = catalog.loadTable(TableIdentifier.of(Namespace.of(database), name));
+      table =
+          catalog.loadTable(
+              TableIdentifier.of(Namespace.of(rename.apply(database)), rename.apply(name)));
     } catch (NoSuchTableException | NoSuchNamespaceException e) {
       return Optional.of("no Iceberg table");
     }
@@ -68,7 +78,9 @@ public final class Oracle implements AutoCloseable {
     List<Types.NestedField> added =
         fields.subList(Math.min(columns.size(), fields.size()), fields.size());
     List<String> wanted =
-        columns.stream().map(column -> column.name() + " " + column.icebergType()).toList();
+        columns.stream()
+            .map(column -> rename.apply(column.name()) + " " + column.icebergType())
+            .toList();
     List<String> found = fields.stream().map(field -> field.name() + " " + field.type()).toList();
     if (Collections.indexOfSubList(found, wanted) != 0
         || !added.stream().allMatch(field -> field.name().startsWith("_"))) {
@@ -84,7 +96,8 @@ public final class Oracle implements AutoCloseable {
 
     List<String> names =
         Stream.concat(
-                columns.stream().map(MappedColumn::name), Stream.of(invalidValues.get(0).name()))
+                columns.stream().map(MappedColumn::name).map(rename),
+                Stream.of(invalidValues.get(0).name()))
             .toList();
     Multiset<List<Object>> actual = HashMultiset.create();
     IcebergRows.forEach(table, names, actual::add);

@@ -15,11 +15,13 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Kafka Connect's REST API. */
 public final class ConnectClient {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Pattern PASSING = Pattern.compile("rebalance|forward REST request");
   private static final int NOT_FOUND = 404;
   private static final int REBALANCING = 409;
 
@@ -118,9 +120,9 @@ public final class ConnectClient {
         PATIENCE,
         () -> {
           HttpResponse<String> reply = send(method, path(connector, suffix), body);
-          // Connect answers 500, not 409, when a rebalance is only expected.
+          // Connect answers 500, not 409, when a rebalance is only expected or the leader has died.
           if (reply.statusCode() == REBALANCING
-              || (reply.statusCode() == 500 && reply.body().contains("rebalance"))) {
+              || (reply.statusCode() == 500 && PASSING.matcher(reply.body()).find())) {
             return Optional.of(reply.body());
           }
           accepted(reply);

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.Futures;
 import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.compare.Oracle;
 import io.tidewater.sandbox.mysql.MySqlServer;
@@ -15,16 +16,20 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 
 /** A new database with its own source and sink. Many can share a sandbox, each on one thread. */
 public final class Pipeline implements AutoCloseable {
@@ -37,6 +42,7 @@ public final class Pipeline implements AutoCloseable {
   private Oracle oracle;
   private List<String> captured = List.of();
   private Duration patience = Duration.ofSeconds(90);
+  private UnaryOperator<String> rename = UnaryOperator.identity();
   private String lastUnequal = "";
 
   /** A pipeline that commits every second, on a database whose name starts with {@code label}. */
@@ -116,6 +122,12 @@ public final class Pipeline implements AutoCloseable {
             .collect(joining(",")));
   }
 
+  /** Asks for upper-case names from the next {@link #deploy} on, and expects them. */
+  public Pipeline upperCase() {
+    rename = name -> name.toUpperCase(Locale.ROOT);
+    return sink("iceberg.names.case", "upper");
+  }
+
   /** Sets how long each wait may take. */
   public Pipeline patience(Duration limit) {
     patience = limit;
@@ -135,7 +147,25 @@ public final class Pipeline implements AutoCloseable {
   /** Creates both connectors, or updates their configs. */
   public void deploy() {
     put(sourceName(), source);
+    deploySink();
+  }
+
+  public void deploySink() {
     put(sinkName(), sink);
+  }
+
+  /**
+   * Takes their topics from the sink's tasks, as the broker does when their sessions end. They go
+   * on running, and join their group again.
+   */
+  public void evictSink() {
+    try (Admin admin = sandbox.broker().admin()) {
+      Futures.getUnchecked(
+          admin
+              .removeMembersFromConsumerGroup(
+                  "connect-" + sinkName(), new RemoveMembersFromConsumerGroupOptions())
+              .all());
+    }
   }
 
   private void put(String connector, Map<String, String> config) {
@@ -159,7 +189,10 @@ public final class Pipeline implements AutoCloseable {
   public Optional<Table> table(String name) {
     try {
       return Optional.of(
-          sandbox.catalog().loadTable(TableIdentifier.of(Namespace.of(database), name)));
+          sandbox
+              .catalog()
+              .loadTable(
+                  TableIdentifier.of(Namespace.of(rename.apply(database)), rename.apply(name))));
     } catch (NoSuchTableException e) {
       return Optional.empty();
     }
@@ -171,7 +204,7 @@ public final class Pipeline implements AutoCloseable {
     // While waiting, the table that differed last time most likely still does.
     tables.sort(Comparator.comparing(table -> !table.equals(lastUnequal)));
     for (String table : tables) {
-      Optional<String> difference = oracle.difference(database, table);
+      Optional<String> difference = oracle.difference(database, table, rename);
       if (difference.isPresent()) {
         lastUnequal = table;
         return difference;

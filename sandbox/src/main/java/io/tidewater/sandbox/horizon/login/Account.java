@@ -25,6 +25,7 @@ public final class Account {
 
   private final Map<String, User> users = new ConcurrentHashMap<>();
   private final Map<String, Issued> bearers = new ConcurrentHashMap<>();
+  private final Set<String> withdrawn = ConcurrentHashMap.newKeySet();
   private final IdentityProvider provider = new IdentityProvider();
 
   /** Makes a user whose role has every grant. */
@@ -37,6 +38,11 @@ public final class Account {
   /** An OIDC token such as a platform gives to its workloads. */
   public String workloadToken(User user, Duration lifetime) {
     return provider.sign(user, IdentityProvider.WORKLOAD_AUDIENCE, lifetime);
+  }
+
+  /** Ends a workload token before its time. */
+  public void withdraw(String workloadToken) {
+    withdrawn.add(workloadToken);
   }
 
   /** Every bearer token that the user has been given. */
@@ -119,6 +125,7 @@ public final class Account {
   private boolean proves(TokenRequest request, User user) {
     if (!request.workloadProvider().isEmpty()) {
       return request.workloadProvider().equals("OIDC")
+          && !withdrawn.contains(request.secret())
           && provider
               .subject(request.secret(), IdentityProvider.WORKLOAD_AUDIENCE)
               .equals(Optional.of(user.name()));

@@ -10,11 +10,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequestParser;
 
@@ -43,6 +46,7 @@ public final class Commits {
             call,
             () -> {
               Table table = tables.loadTable(call.identifier());
+              Refusal.unless(isCurrent(table, parsed), 409);
               check(table, parsed.updates());
               if (settings.dropsCustomState()) {
                 CustomState.drop(request, table);
@@ -50,6 +54,17 @@ public final class Commits {
               return catalog.get();
             });
     return reply.status() == 409 ? Reply.error(409) : reply;
+  }
+
+  // A stale commit may list files that have expired since, and is a conflict all the same.
+  private static boolean isCurrent(Table table, UpdateTableRequest request) {
+    try {
+      TableMetadata current = ((BaseTable) table).operations().current();
+      request.requirements().forEach(requirement -> requirement.validate(current));
+      return true;
+    } catch (CommitFailedException e) {
+      return false;
+    }
   }
 
   private void check(Table table, List<MetadataUpdate> updates) {

@@ -23,6 +23,7 @@
     <module>sandbox</module>
     <module>benchmarks/peer</module>
     <module>benchmarks</module>
+    <module>trials</module>
     <module>integration-tests</module>
   </modules>
 

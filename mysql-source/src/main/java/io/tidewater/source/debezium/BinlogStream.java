@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BinlogStream {
   private static final long HEARTBEAT_MILLIS = 500;
-  private static final int SILENCE_MILLIS = 60_000;
 
   /** Takes what the stream brings, on the stream's own thread. */
   public interface Receiver {
@@ -101,7 +100,7 @@ public final class BinlogStream {
     client.setSocketFactory(
         () -> {
           Socket socket = new Socket();
-          socket.setSoTimeout(SILENCE_MILLIS);
+          socket.setSoTimeout(settings.silenceMillis());
           return socket;
         });
     client.registerLifecycleListener(

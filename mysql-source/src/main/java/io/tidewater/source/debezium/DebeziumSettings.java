@@ -25,8 +25,9 @@ public final class DebeziumSettings {
   private static final Pattern PASSED_ON =
       Pattern.compile(
           "(database|driver|table|column|connect)\\..*|topic\\.prefix|binlog\\.net\\..*");
+  private static final String SILENCE = "driver.socketTimeout";
   private static final Map<String, String> DEFAULTS =
-      Map.of("driver.socketTimeout", "600000", "binlog.net.write.timeout", "3600");
+      Map.of(SILENCE, "30000", "binlog.net.write.timeout", "3600");
   private static final Map<String, String> FIXED =
       Map.of(
           // A lost connection must restart from the offset, and not from where the client was.
@@ -118,6 +119,11 @@ public final class DebeziumSettings {
         + connection.hostname()
         + ":"
         + connection.config().getPort();
+  }
+
+  /** How long any connection may be silent before it counts as lost. Zero means for ever. */
+  int silenceMillis() {
+    return configuration.getInteger(SILENCE);
   }
 
   MySqlConnectionConfiguration connection() {

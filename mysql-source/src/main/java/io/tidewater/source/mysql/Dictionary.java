@@ -88,7 +88,7 @@ final class Dictionary {
     String sql =
         "SELECT DISTINCT CAST(%1$s AS SIGNED), %1$s FROM %2$s WHERE %1$s IS NOT NULL LIMIT 70000"
             .formatted(name, Link.quote(table));
-    for (Use use : link.list(sql, row -> new Use(row.getLong(1), Cells.text(row.getBytes(2))))) {
+    for (Use use : link.scan(sql, row -> new Use(row.getLong(1), Cells.text(row.getBytes(2))))) {
       boolean set = column.type().kind() == ColumnType.Kind.SET;
       int[] places =
           set

@@ -9,9 +9,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,13 +25,17 @@ final class Link implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(Link.class);
   private static final int UNKNOWN_VARIABLE = 1193;
+  private static final int GOODBYE_MILLIS = 500;
 
   private final Connection connection;
   private final String statusQuery;
+  private final Watchdog watchdog;
+  private final long id;
   private Instant lastUsed = Instant.now();
 
-  Link(Connection connection) throws SQLException {
+  Link(Connection connection, Watchdog watchdog) throws SQLException {
     this.connection = connection;
+    this.watchdog = watchdog;
     try {
       var server = connection.getMetaData();
       boolean renamed =
@@ -43,6 +49,7 @@ final class Link implements AutoCloseable {
             "Use a server that is");
       }
       prepareSession();
+      this.id = Long.parseLong(value("SELECT CONNECTION_ID()"));
     } catch (SQLException | RuntimeException e) {
       close();
       throw e;
@@ -55,6 +62,10 @@ final class Link implements AutoCloseable {
 
   static String quote(TableName table) {
     return quote(table.database()) + "." + quote(table.table());
+  }
+
+  long id() {
+    return id;
   }
 
   void execute(String sql) throws SQLException {
@@ -88,6 +99,24 @@ final class Link implements AutoCloseable {
 
   String value(String sql, String... arguments) throws SQLException {
     return list(sql, row -> Strings.nullToEmpty(row.getString(1)), arguments).get(0);
+  }
+
+  /** Runs a query that may rightly be silent for longer than the socket's timeout. */
+  <T> List<T> scan(String sql, RowReader<T> reader) throws SQLException {
+    int timeout = connection.getNetworkTimeout();
+    if (timeout == 0) {
+      return list(sql, reader);
+    }
+    connection.setNetworkTimeout(Runnable::run, 0);
+    Future<?> watch = watchdog.watch(this, Duration.ofMillis(timeout));
+    try {
+      return list(sql, reader);
+    } finally {
+      watch.cancel(false);
+      if (!connection.isClosed()) {
+        connection.setNetworkTimeout(Runnable::run, timeout);
+      }
+    }
   }
 
   /** Rows in the binary protocol, fetched as they are read. Their statement closes with them. */
@@ -143,6 +172,9 @@ final class Link implements AutoCloseable {
   /** Says goodbye, so that the server does not count an aborted connection. */
   void closeIdle() {
     try {
+      // Closing TLS waits for the other side, which for a connection that hangs is the whole
+      // timeout.
+      connection.setNetworkTimeout(Runnable::run, GOODBYE_MILLIS);
       connection.close();
     } catch (SQLException e) {
       close();
@@ -150,11 +182,13 @@ final class Link implements AutoCloseable {
   }
 
   private void prepareSession() throws SQLException {
+    // The server ends a session whose connection hangs only by the two network timeouts, and until
+    // then it keeps that session's locks.
     execute(
         """
         SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES', autocommit = 1,
           transaction_isolation = 'READ-COMMITTED', sql_select_limit = 18446744073709551615,
-          sql_big_selects = 1, max_execution_time = 0, net_write_timeout = 86400,
+          sql_big_selects = 1, max_execution_time = 0, net_write_timeout = 120, wait_timeout = 120,
           lock_wait_timeout = 2, innodb_lock_wait_timeout = 2
         """);
     try {

@@ -27,6 +27,7 @@ final class Links implements AutoCloseable {
   private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
   private final Set<Link> all = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable String> serverUuid = new AtomicReference<>();
+  private final Watchdog watchdog = new Watchdog(this);
   private volatile boolean closed;
 
   Links(DebeziumSettings settings) {
@@ -113,7 +114,7 @@ final class Links implements AutoCloseable {
         return link;
       }
     }
-    Link link = new Link(settings.connect());
+    Link link = new Link(settings.connect(), watchdog);
     all.add(link);
     String uuid = link.value("SELECT @@server_uuid");
     serverUuid.compareAndSet(null, uuid);
@@ -130,6 +131,7 @@ final class Links implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    watchdog.close();
     for (Link link; (link = idle.poll()) != null; ) {
       link.closeIdle();
     }

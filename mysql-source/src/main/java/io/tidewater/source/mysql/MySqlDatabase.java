@@ -61,7 +61,7 @@ public final class MySqlDatabase implements Database {
         links.use(
             table.name(),
             link ->
-                link.list(
+                link.scan(
                     new KeySql(table).split(range, rows),
                     row -> {
                       List<String> bound = new ArrayList<>();

@@ -34,6 +34,8 @@ final class TableView implements Database.View {
   /** Starts the SELECT, in the transaction that read the definition. */
   void open(Link control, Lineage lineage, RowMapping mapping, Position streamed, boolean lock)
       throws SQLException {
+    // This session sits out the waits below, and is then read only as fast as Kafka takes rows.
+    link.execute("SET wait_timeout = 86400, net_write_timeout = 86400");
     boolean locked = lock && tryLock(control, lineage.table().name());
     if (!locked && Visibility.hasGtids(control)) {
       Visibility.await(control, mapping, EVERYTHING, streamed);

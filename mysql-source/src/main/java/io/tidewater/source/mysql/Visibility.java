@@ -85,10 +85,11 @@ final class Visibility {
    */
   static void awaitWriters(Link link, RowMapping mapping, Database.KeyRange range)
       throws SQLException {
-    link.execute(
+    link.scan(
         "SELECT "
             + new RowSelect(mapping).columns()
             + new KeySql(mapping.table()).from(range)
-            + " AND RAND() < 0 FOR SHARE");
+            + " AND RAND() < 0 FOR SHARE",
+        row -> true);
   }
 }

@@ -70,6 +70,7 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
     History history = new History(journal);
     Checkpoint start =
         Resume.start(history, offset, server::state, config.stopIfPurged(), Instant.now());
+    Resume.checkLandmark(history, start, server::stands);
     this.from = startOf(start);
     this.dispatch = new Dispatch(history, start);
     this.threads =
@@ -90,7 +91,8 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
         new TransactionDecoder(
             replicator, new Charsets(server), server::fold, config.cacheDirectory());
     this.decoder =
-        new BinlogDecoder(replicator, transactions, server.uuid(), server.hasChecksums());
+        new BinlogDecoder(
+            replicator, transactions, history::pass, server.uuid(), server.hasChecksums());
     this.stream = new BinlogStream(config.debezium(), this);
   }
 

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the stream's place in the binlog, and finds where each transaction starts and ends. */
@@ -26,6 +27,8 @@ public final class BinlogDecoder implements AutoCloseable {
 
   private final BinlogListener listener;
   private final TransactionDecoder transactions;
+  private final Consumer<Landmark> landmarks;
+  private final String serverUuid;
   private final String fileOrigin;
   private boolean checksums;
   private String file = "";
@@ -39,10 +42,13 @@ public final class BinlogDecoder implements AutoCloseable {
   public BinlogDecoder(
       BinlogListener listener,
       TransactionDecoder transactions,
+      Consumer<Landmark> landmarks,
       String serverUuid,
       boolean checksums) {
     this.listener = listener;
     this.transactions = transactions;
+    this.landmarks = landmarks;
+    this.serverUuid = serverUuid;
     this.fileOrigin = Coordinates.origin(serverUuid);
     this.checksums = checksums;
   }
@@ -60,6 +66,10 @@ public final class BinlogDecoder implements AutoCloseable {
       throw unreadable("an event fails its checksum");
     }
     advance(event);
+    if (event.type() == EventType.XID) {
+      landmarks.accept(
+          new Landmark(serverUuid, fileStart + offset - bytes.length, event.body().getLong()));
+    }
     try {
       switch (event.type()) {
         case EventType.ROTATE,

@@ -6,12 +6,14 @@ import com.google.common.hash.Hashing;
 import io.tidewater.format.Json;
 import io.tidewater.format.Position;
 import io.tidewater.format.TableName;
+import io.tidewater.source.binlog.Landmark;
 import io.tidewater.source.schema.Lineage;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entries of the journal. Offsets are stored late and only now and then, so whatever a later
@@ -20,6 +22,7 @@ import java.util.Optional;
 public final class History {
   private static final String RUN = "run";
   private static final String SENT = "sent";
+  private static final String LANDMARK = "landmark";
   private static final String TABLE = "table ";
   private static final String LINEAGE = "lineage ";
 
@@ -28,9 +31,12 @@ public final class History {
 
   private record Sent(String stream, Position position) {}
 
+  private record Passed(String stream, Landmark landmark) {}
+
   private final Journal journal;
   private final Map<String, String> entries;
   private final Map<String, String> unwritten = new LinkedHashMap<>();
+  private volatile @Nullable Landmark newest;
 
   /** Claims the journal. */
   public History(Journal journal) {
@@ -53,6 +59,18 @@ public final class History {
         .filter(sent -> sent.stream.equals(stream))
         .map(Sent::position)
         .orElseGet(Position::new);
+  }
+
+  /** A commit that is no older than those that a sink may have of this stream. */
+  public synchronized Optional<Landmark> landmark(String stream) {
+    return read(LANDMARK, Passed.class)
+        .filter(passed -> passed.stream.equals(stream))
+        .map(Passed::landmark);
+  }
+
+  /** Takes each commit of the binlog, before its records. */
+  public void pass(Landmark landmark) {
+    newest = landmark;
   }
 
   public synchronized Optional<Published> published(TableName table) {
@@ -89,6 +107,11 @@ public final class History {
     Map<String, String> batch;
     synchronized (this) {
       put(SENT, Json.write(new Sent(stream, sent)));
+      Landmark passed = newest;
+      // A run that streams again what an earlier one sent must not take the landmark back.
+      if (passed != null && landmark(stream).filter(known -> known.covers(passed)).isEmpty()) {
+        put(LANDMARK, Json.write(new Passed(stream, passed)));
+      }
       batch = new LinkedHashMap<>(unwritten);
       unwritten.clear();
     }

@@ -58,7 +58,7 @@ public final class KafkaJournal implements Journal {
       Map<String, Object> consumerSettings) {
     this.partition = new TopicPartition(topic, 0);
     this.connector = connector;
-    this.keyPrefix = "tidewater 1 " + Json.write(connector) + " ";
+    this.keyPrefix = keyPrefix(connector);
     this.consumerSettings = new HashMap<>(consumerSettings);
     this.consumerSettings.putAll(
         Map.of(
@@ -67,6 +67,10 @@ public final class KafkaJournal implements Journal {
     Map<String, Object> settings = new HashMap<>(producerSettings);
     settings.putAll(Map.of("acks", "all", "linger.ms", 0));
     this.producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+  }
+
+  static String keyPrefix(String connector) {
+    return "tidewater 1 " + Json.write(connector) + " ";
   }
 
   @Override

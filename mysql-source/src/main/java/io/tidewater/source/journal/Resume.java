@@ -4,11 +4,13 @@ import io.tidewater.format.Position;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.source.binlog.Coordinates;
 import io.tidewater.source.binlog.Gtids;
+import io.tidewater.source.binlog.Landmark;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,23 +66,40 @@ public final class Resume {
     return start;
   }
 
+  /** Stops unless the server still has, or has purged, the last commit that the stream passed. */
+  public static void checkLandmark(History history, Checkpoint start, Predicate<Landmark> stands) {
+    if (history
+        .landmark(start.stream())
+        .filter(landmark -> landmark.server().equals(start.server()) && !stands.test(landmark))
+        .isPresent()) {
+      throw lacking(
+          start.server(), ", and has others in their place, as after a restore from a backup");
+    }
+  }
+
+  private static ReplicationException lacking(String server, String detail) {
+    return new ReplicationException(
+        "from server " + server,
+        "it lacks transactions that were already sent" + detail,
+        "Connect to a server that has them. To accept this one's data with new copies of all"
+            + " tables, "
+            + RESET);
+  }
+
   private static Checkpoint resume(
       Checkpoint from, long epoch, Position sent, Server server, boolean stopIfPurged) {
     boolean byGtid = from.byGtid() && server.gtidMode();
     long furthest = sent.last(Coordinates.origin(server.uuid()));
+    // A server gives the GTIDs that it has lost to new transactions, so its set proves too little.
     boolean whole =
         byGtid
             ? server.executed().containsAll(Gtids.parse(Gtids.text(sent)))
+                && !server.hasLost(furthest)
             : server.uuid().equals(from.server())
                 && (server.fileOf(furthest).isPresent() || server.hasPurged(furthest));
     if (!whole) {
-      throw new ReplicationException(
-          "from server " + server.uuid(),
-          "it lacks transactions that were already sent"
-              + (byGtid ? "" : ", or without GTIDs is not the server that they came from"),
-          "Connect to a server that has them. To accept this one's data with new copies of all"
-              + " tables, "
-              + RESET);
+      throw lacking(
+          server.uuid(), byGtid ? "" : ", or without GTIDs is not the server that they came from");
     }
     if (byGtid
         ? from.position().containsAll(server.purged())

@@ -4,6 +4,7 @@ import io.tidewater.format.Position;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.source.binlog.Coordinates;
 import io.tidewater.source.binlog.Gtids;
+import io.tidewater.source.binlog.Landmark;
 import io.tidewater.source.copy.Database;
 import io.tidewater.source.debezium.DebeziumSettings;
 import io.tidewater.source.journal.Server;
@@ -15,11 +16,16 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A MySQL server that was checked to log what the source needs. */
 public final class MySqlServer implements Charsets.Server, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(MySqlServer.class);
   private static final String SUBJECT = "from this server";
+  private static final int CANNOT_SHOW_EVENTS = 1220;
 
   private record Variables(String uuid, long serverId, boolean checksums, boolean foldsNames) {}
 
@@ -74,6 +80,30 @@ public final class MySqlServer implements Charsets.Server, AutoCloseable {
         });
   }
 
+  /** False if the landmark's file is there and has something else in its place. */
+  public boolean stands(Landmark landmark) {
+    Optional<String> file = state(new Position()).fileNumbered(landmark.coordinate());
+    return file.isEmpty()
+        || links.use(SUBJECT, link -> shows(link, file.get(), landmark))
+        // It may have been purged just now.
+        || state(new Position()).fileNumbered(landmark.coordinate()).isEmpty();
+  }
+
+  private static boolean shows(Link link, String file, Landmark landmark) throws SQLException {
+    String sql =
+        "SHOW BINLOG EVENTS IN '%s' FROM %s LIMIT 1"
+            .formatted(file.replace("'", "''"), Coordinates.offset(landmark.coordinate()));
+    try {
+      return link.list(sql, row -> row.getString("Info"))
+          .contains("COMMIT /* xid=" + Long.toUnsignedString(landmark.xid()) + " */");
+    } catch (SQLException e) {
+      if (e.getErrorCode() == CANNOT_SHOW_EVENTS) {
+        return false; // No event starts there.
+      }
+      throw e;
+    }
+  }
+
   @Override
   public List<byte[]> convert(String charset, List<byte[]> characters) {
     String sql =
@@ -120,6 +150,13 @@ public final class MySqlServer implements Charsets.Server, AutoCloseable {
             "its " + needed[0] + " is " + value + ", so most writes would need a new copy",
             "Set it to " + needed[1]);
       }
+    }
+    if (!link.value("SELECT @@sync_binlog = 1 AND @@innodb_flush_log_at_trx_commit = 1")
+        .equals("1")) {
+      LOG.warn(
+          "MySQL does not sync each commit, so after a power cut its tables and its binlog may"
+              + " differ. Set sync_binlog and innodb_flush_log_at_trx_commit to 1, or copy all"
+              + " tables again after one.");
     }
     boolean logsReplicated =
         link.list("SHOW GLOBAL VARIABLES LIKE 'log\\_%\\_updates'", row -> row.getString(2))

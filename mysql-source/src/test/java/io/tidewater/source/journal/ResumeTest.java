@@ -8,6 +8,7 @@ import io.tidewater.format.Position;
 import io.tidewater.format.TableName;
 import io.tidewater.source.binlog.Coordinates;
 import io.tidewater.source.binlog.Gtids;
+import io.tidewater.source.binlog.Landmark;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -108,6 +109,36 @@ class ResumeTest {
   }
 
   @Test
+  void stopsAtAServerThatGaveLostGtidsToOtherTransactions() {
+    Server cut =
+        new Server(
+            UUID,
+            true,
+            Gtids.parse(UUID + ":1-9"),
+            new Position(),
+            coordinate(6),
+            Map.of("b.5", coordinate(5) - 1, "b.6", coordinate(6)));
+
+    assertThatThrownBy(() -> start(checkpoint(true), cut, false))
+        .hasMessageContaining("lacks transactions that were already sent");
+  }
+
+  @Test
+  void theFurthestLandmarkOfThisStreamAndServerMustStand() {
+    Landmark furthest = new Landmark(UUID, coordinate(8), 80);
+    for (Landmark passed : List.of(furthest, new Landmark(UUID, coordinate(6), 60))) {
+      History history = history();
+      history.pass(passed);
+      history.flush("stream", position(true, 8));
+    }
+
+    Resume.checkLandmark(history(), checkpoint(true), furthest::equals);
+    assertThatThrownBy(() -> Resume.checkLandmark(history(), checkpoint(true), landmark -> false))
+        .hasMessageContaining("has others in their place");
+    Resume.checkLandmark(history(), start(null, server(true, 1, 9), false), landmark -> false);
+  }
+
+  @Test
   void anOffsetOfVersionOneCanBeRead() {
     assertThat(
             Checkpoint.fromOffset(
@@ -170,20 +201,6 @@ class ResumeTest {
   }
 
   private History history() {
-    return new History(
-        new Journal() {
-          @Override
-          public Map<String, String> claim() {
-            return entries;
-          }
-
-          @Override
-          public void write(Map<String, String> written) {
-            entries.putAll(written);
-          }
-
-          @Override
-          public void close() {}
-        });
+    return new History(new MapJournal(entries));
   }
 }

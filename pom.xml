@@ -155,6 +155,18 @@
   </build>
 
   <profiles>
+    <!-- Spark is large and only tests use it, so a build with -DskipTests does not fetch it. -->
+    <profile>
+      <id>spark</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>sandbox/spark</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given, which is for builds that only need the JARs. -->
     <profile>
       <id>checks</id>

@@ -78,6 +78,11 @@ public final class ChildProcess implements AutoCloseable {
         });
   }
 
+  /** Writes a line to the program's input. */
+  public void tell(String line) throws IOException {
+    process.outputWriter(UTF_8).append(line).append('\n').flush();
+  }
+
   /** The CPU time used so far, on all threads. */
   public Duration cpuTime() {
     return process.info().totalCpuDuration().orElseThrow();

@@ -2,6 +2,7 @@ package io.tidewater.sandbox.process;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.File;
@@ -10,7 +11,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -30,8 +30,8 @@ public final class Programs {
   }
 
   /**
-   * A program of a conda-forge package, kept in {@code ~/.cache/tidewater/<environment>}. Empty if
-   * it is not there yet and there is no installer.
+   * A program of conda-forge packages, given with spaces between, kept in {@code
+   * ~/.cache/tidewater/<environment>}. Empty if it is not there yet and there is no installer.
    */
   public static synchronized Optional<Path> fromCondaForge(
       String environment, String packageSpec, String name) throws IOException {
@@ -63,16 +63,18 @@ public final class Programs {
         }
         ChildProcess.run(
             "Installing " + packageSpec,
-            List.of(
-                installer.get().toString(),
-                "create",
-                "--yes",
-                "--prefix",
-                prefix.toString(),
-                "--override-channels",
-                "--channel",
-                "conda-forge",
-                packageSpec),
+            ImmutableList.<String>builder()
+                .add(
+                    installer.get().toString(),
+                    "create",
+                    "--yes",
+                    "--prefix",
+                    prefix.toString(),
+                    "--override-channels",
+                    "--channel",
+                    "conda-forge")
+                .addAll(Splitter.on(' ').split(packageSpec))
+                .build(),
             cache.resolve(environment + ".log"));
         Files.delete(unfinished);
       }

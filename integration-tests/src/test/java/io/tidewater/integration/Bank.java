@@ -2,6 +2,7 @@ package io.tidewater.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.tidewater.sandbox.compare.IcebergRows;
@@ -11,16 +12,23 @@ import io.tidewater.sandbox.mysql.SqlFailure;
 import io.tidewater.sandbox.pipeline.Pipeline;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.LongStream;
+import java.util.function.LongSupplier;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table of accounts, and writers whose every transaction keeps its row count and total balance.
@@ -28,11 +36,15 @@ import org.apache.iceberg.Table;
 final class Bank implements AutoCloseable {
   static final String TABLE = "accounts";
   static final int ACCOUNTS = 60_000;
-  static final Totals INVARIANT = new Totals(ACCOUNTS, ACCOUNTS * 100L);
 
   private static final int WRITERS = 2;
   private static final int DEADLOCK = 1213;
+  // A lost connection, and a read-only server.
+  private static final Set<Integer> OUTAGES = Set.of(0, 1290);
   private static final int PAUSE_MS = 10;
+  private static final int LONG_PAUSE_MS = 100;
+  // Enough for the sink to keep their keys in a file.
+  private static final int FEW_ACCOUNTS = 5000;
 
   /**
    * A kind of primary key, and how to scatter the number {@code #} over its range with no
@@ -66,27 +78,61 @@ final class Bank implements AutoCloseable {
     }
   }
 
+  /** Of the rows that the writers use. A test may add others, with slots below zero. */
   record Totals(long rows, long balance) {
     static Totals of(Table table, Snapshot snapshot) {
-      LongStream.Builder balances = LongStream.builder();
+      return of(table, snapshot, new HashMap<>());
+    }
+
+    // Snapshots share most of their files, and opening one is what costs.
+    private static Totals of(Table table, Snapshot snapshot, Map<String, Totals> known) {
+      return IcebergRows.files(table, snapshot).stream()
+          .map(file -> known.computeIfAbsent(Observed.state(file), unused -> of(table, file)))
+          .reduce(new Totals(0, 0), (a, b) -> new Totals(a.rows + b.rows, a.balance + b.balance));
+    }
+
+    private static Totals of(Table table, FileScanTask file) {
+      LongSummaryStatistics balances = new LongSummaryStatistics();
       IcebergRows.forEach(
-          table, snapshot, List.of("balance"), row -> balances.add((Long) row.get(0)));
-      var statistics = balances.build().summaryStatistics();
-      return new Totals(statistics.getCount(), statistics.getSum());
+          table,
+          file,
+          List.of("slot", "balance"),
+          row -> {
+            if (row.get(0) instanceof Integer slot && slot >= 0) {
+              balances.accept((Long) row.get(1));
+            }
+          });
+      return new Totals(balances.getCount(), balances.getSum());
     }
   }
 
+  private final Pipeline pipeline;
   private final Key key;
-  private final AtomicLong keyNumbers = new AtomicLong(ACCOUNTS);
+  private final int accounts;
+  private final AtomicLong keyNumbers;
   private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(WRITERS);
-  private final List<Session> sessions = new ArrayList<>();
-  private final List<Future<?>> writers = new ArrayList<>();
+  private final List<Writer> writers = new ArrayList<>();
+  private final List<Future<?>> schedules = new ArrayList<>();
+  private volatile MySqlServer server;
+  private volatile boolean outages;
 
-  /**
-   * Fills the table and starts the writers. They find rows by slot, which outlasts a change of key.
-   */
+  /** Fills a large table and starts busy writers. */
   Bank(MySqlServer mysql, Pipeline pipeline, Key key) {
+    this(mysql, pipeline, key, ACCOUNTS, PAUSE_MS);
+  }
+
+  /** A bank that is light enough for many to run at once. */
+  static Bank small(MySqlServer mysql, Pipeline pipeline) {
+    return new Bank(mysql, pipeline, Key.INTEGER, FEW_ACCOUNTS, LONG_PAUSE_MS);
+  }
+
+  // Writers find rows by slot, which outlasts a change of key.
+  private Bank(MySqlServer mysql, Pipeline pipeline, Key key, int accounts, int pauseMillis) {
+    this.server = mysql;
+    this.pipeline = pipeline;
     this.key = key;
+    this.accounts = accounts;
+    this.keyNumbers = new AtomicLong(accounts);
     pipeline.execute(
         """
         CREATE TABLE accounts (%s, b INT, slot INT NOT NULL, balance BIGINT NOT NULL, PRIMARY KEY (%s), KEY (slot));
@@ -95,24 +141,59 @@ final class Bank implements AutoCloseable {
         WITH RECURSIVE slots (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM slots WHERE n + 1 < %d)
         SELECT %s, n, 100 FROM slots
         """
-            .formatted(key.firstColumn, key.columns, ACCOUNTS, ACCOUNTS, key.valuesFor("n")));
+            .formatted(key.firstColumn, key.columns, accounts, accounts, key.valuesFor("n")));
     for (int i = 0; i < WRITERS; i++) {
-      Session session = mysql.session();
-      sessions.add(session);
-      session.execute("USE " + pipeline.database());
-      Random random = new Random(i);
-      writers.add(
-          threads.scheduleWithFixedDelay(
-              () -> transact(session, random), 0, PAUSE_MS, TimeUnit.MILLISECONDS));
+      Writer writer = new Writer(new Random(i));
+      writers.add(writer);
+      schedules.add(threads.scheduleWithFixedDelay(writer, 0, pauseMillis, TimeUnit.MILLISECONDS));
+    }
+  }
+
+  /** From now on, a writer that is cut off or refused as read-only connects to this server. */
+  void reconnectTo(MySqlServer mysql) {
+    server = mysql;
+    outages = true;
+  }
+
+  private final class Writer implements Runnable {
+    private final Random random;
+    private volatile @Nullable Session session;
+
+    Writer(Random random) {
+      this.random = random;
+    }
+
+    @Override
+    public void run() {
+      try {
+        if (session == null) {
+          session = server.session();
+          session.execute("USE " + pipeline.database());
+        }
+        transact(session, random);
+      } catch (SqlFailure e) {
+        if (!outages || !OUTAGES.contains(e.code())) {
+          throw e;
+        }
+        disconnect();
+      }
+    }
+
+    void disconnect() {
+      Session open = session;
+      session = null;
+      if (open != null) {
+        open.close();
+      }
     }
   }
 
   private void transact(Session session, Random random) {
-    int from = random.nextInt(ACCOUNTS);
-    int to = random.nextInt(ACCOUNTS);
+    int from = random.nextInt(accounts);
+    int to = random.nextInt(accounts);
     int width = random.nextInt(50) == 0 ? 200 : 1;
     int amount = 1 + random.nextInt(50);
-    int moved = random.nextInt(ACCOUNTS);
+    int moved = random.nextInt(accounts);
     try {
       session.execute("BEGIN");
       long debited =
@@ -145,15 +226,55 @@ final class Bank implements AutoCloseable {
             .formatted(slot, newKey);
   }
 
+  /** Changes every account in one transaction, for which the writers wait. */
+  void touchAll() {
+    pipeline.execute("LOCK TABLES accounts WRITE; UPDATE accounts SET b = b + 1; UNLOCK TABLES");
+  }
+
+  /** Waits until Iceberg has all accounts. */
+  void awaitCopy() {
+    pipeline.await(
+        "the end of the copy",
+        () ->
+            pipeline
+                .table(TABLE)
+                .filter(
+                    table ->
+                        table.currentSnapshot() != null
+                            && Totals.of(table, table.currentSnapshot()).rows() >= accounts)
+                .isPresent());
+  }
+
+  /** Waits for so many more commits to the Iceberg table. */
+  void awaitCommits(int count) {
+    LongSupplier commits = () -> Observed.table(pipeline, TABLE).currentSnapshot().sequenceNumber();
+    long wanted = commits.getAsLong() + count;
+    pipeline.await("more commits", () -> commits.getAsLong() >= wanted);
+  }
+
+  /** Checks that no snapshot from the end of the copy on, of at least so many, lacks a cent. */
+  void assertWholeSnapshots(int atLeast) {
+    Table table = Observed.table(pipeline, TABLE);
+    Map<String, Totals> known = new HashMap<>();
+    assertThat(
+            Streams.stream(table.snapshots())
+                .sorted(Comparator.comparingLong(Snapshot::sequenceNumber))
+                .map(snapshot -> Totals.of(table, snapshot, known))
+                .dropWhile(totals -> totals.rows() < accounts))
+        .as("totals of each snapshot from the end of the copy on")
+        .hasSizeGreaterThanOrEqualTo(atLeast)
+        .containsOnly(new Totals(accounts, accounts * 100L));
+  }
+
   /** Lets the open transactions end, and fails if a writer did. */
   void stopWriting() {
     assertThat(MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofMinutes(2))).isTrue();
-    writers.stream().filter(writer -> !writer.isCancelled()).forEach(Futures::getUnchecked);
+    schedules.stream().filter(schedule -> !schedule.isCancelled()).forEach(Futures::getUnchecked);
   }
 
   @Override
   public void close() {
     threads.shutdownNow();
-    sessions.forEach(Session::close);
+    writers.forEach(Writer::disconnect);
   }
 }

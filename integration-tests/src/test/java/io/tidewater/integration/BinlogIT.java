@@ -36,16 +36,7 @@ class BinlogIT {
             sandbox)) {
       pipeline.stopSource();
       pipeline.execute("DELETE FROM t WHERE id = 1; FLUSH BINARY LOGS; FLUSH BINARY LOGS");
-      // The server keeps a file for as long as the stopped source's connection lingers on it.
-      pipeline.await(
-          "the purge",
-          () -> {
-            pipeline.execute(
-                "PURGE BINARY LOGS TO '"
-                    + Iterables.getLast(pipeline.session().strings("SHOW BINARY LOGS"))
-                    + "'");
-            return pipeline.session().strings("SHOW BINARY LOGS").size() == 1;
-          });
+      purgeOldBinlogs(pipeline);
       sandbox.connect().resume(pipeline.sourceName());
       assertThat(pipeline.awaitFailure(pipeline.sourceName()))
           .contains("purged", "binlog.purged.action");
@@ -231,6 +222,20 @@ class BinlogIT {
       }
       pipeline.discard();
     }
+  }
+
+  /** Leaves only the newest file. */
+  static void purgeOldBinlogs(Pipeline pipeline) {
+    // The server keeps a file for as long as a stopped source's connection lingers on it.
+    pipeline.await(
+        "the purge",
+        () -> {
+          pipeline.execute(
+              "PURGE BINARY LOGS TO '"
+                  + Iterables.getLast(pipeline.session().strings("SHOW BINARY LOGS"))
+                  + "'");
+          return pipeline.session().strings("SHOW BINARY LOGS").size() == 1;
+        });
   }
 
   private static Pipeline running(Pipeline pipeline, String sql, Sandbox sandbox) {

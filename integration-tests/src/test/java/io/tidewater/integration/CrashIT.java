@@ -3,16 +3,11 @@ package io.tidewater.integration;
 import static io.tidewater.integration.Observed.rowsSentToSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.ImmutableList;
 import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.kafka.Worker;
 import io.tidewater.sandbox.pipeline.Pipeline;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.List;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -50,26 +45,19 @@ class CrashIT {
       restart(worker, wipeDuringCopy);
       assertThat(atKill - atStart).as("rows read before the kill").isLessThan(Bank.ACCOUNTS);
 
-      pipeline.await("the end of the copy", () -> isWhole(pipeline));
+      bank.awaitCopy();
       assertThat(rowsSentToSource(pipeline) - atKill)
           .as("rows read after the kill; starting over would read them all")
           .isLessThan(Bank.ACCOUNTS);
 
-      awaitMoreSnapshots(pipeline);
+      bank.awaitCommits(SNAPSHOTS_BETWEEN_EVENTS);
       worker.kill();
       restart(worker, !wipeDuringCopy);
-      awaitMoreSnapshots(pipeline);
+      bank.awaitCommits(SNAPSHOTS_BETWEEN_EVENTS);
       bank.stopWriting();
       pipeline.awaitEqual();
 
-      Table table = pipeline.table(Bank.TABLE).orElseThrow();
-      assertThat(
-              snapshots(pipeline).stream()
-                  .map(snapshot -> Bank.Totals.of(table, snapshot))
-                  .dropWhile(totals -> totals.rows() < Bank.ACCOUNTS))
-          .as("totals of each snapshot from the end of the copy on")
-          .hasSizeGreaterThan(2 * SNAPSHOTS_BETWEEN_EVENTS)
-          .containsOnly(Bank.INVARIANT);
+      bank.assertWholeSnapshots(2 * SNAPSHOTS_BETWEEN_EVENTS + 1);
       pipeline.discard();
     }
   }
@@ -79,26 +67,5 @@ class CrashIT {
       worker.wipeDisk();
     }
     worker.start();
-  }
-
-  private static boolean isWhole(Pipeline pipeline) {
-    return pipeline
-        .table(Bank.TABLE)
-        .filter(
-            table ->
-                table.currentSnapshot() != null
-                    && Bank.Totals.of(table, table.currentSnapshot()).rows() >= Bank.ACCOUNTS)
-        .isPresent();
-  }
-
-  private static void awaitMoreSnapshots(Pipeline pipeline) {
-    int wanted = snapshots(pipeline).size() + SNAPSHOTS_BETWEEN_EVENTS;
-    pipeline.await("more commits", () -> snapshots(pipeline).size() >= wanted);
-  }
-
-  private static List<Snapshot> snapshots(Pipeline pipeline) {
-    return ImmutableList.sortedCopyOf(
-        Comparator.comparingLong(Snapshot::sequenceNumber),
-        pipeline.table(Bank.TABLE).orElseThrow().snapshots());
   }
 }

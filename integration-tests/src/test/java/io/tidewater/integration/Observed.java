@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 
 /** What tests look at beyond a table's rows. */
@@ -30,6 +31,15 @@ final class Observed {
     return ImmutableList.copyOf(table(pipeline, table).newScan().planFiles()).stream()
         .map(task -> task.file().location())
         .collect(Collectors.toSet());
+  }
+
+  /** Names a data file together with its deletes. */
+  static String state(FileScanTask file) {
+    return file.file().location()
+        + file.deletes().stream()
+            .map(deletes -> deletes.location() + "@" + deletes.contentOffset())
+            .sorted()
+            .toList();
   }
 
   /** The named columns of each row, as text, sorted. */

@@ -8,14 +8,9 @@ import io.tidewater.sandbox.pipeline.Pipeline;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -143,28 +138,14 @@ class OperatorIT {
 
   /** As Avro alone reads it. */
   private static String topicAsText(Sandbox sandbox, Pipeline pipeline, String table) {
-    List<TopicPartition> topic =
-        List.of(new TopicPartition("%1$s.%1$s.%2$s".formatted(pipeline.database(), table), 0));
     StringBuilder text = new StringBuilder();
-    try (var consumer =
-        new KafkaConsumer<>(
-            Map.of("bootstrap.servers", sandbox.broker().address()),
-            new ByteArrayDeserializer(),
-            new ByteArrayDeserializer())) {
-      consumer.assign(topic);
-      consumer.seekToBeginning(topic);
-      long end = consumer.endOffsets(topic).get(topic.get(0));
-      while (consumer.position(topic.get(0)) < end) {
-        for (var record : consumer.poll(Duration.ofSeconds(1))) {
-          try (var container =
-              new DataFileStream<>(
-                  new ByteArrayInputStream(record.value()), new GenericDatumReader<>())) {
-            text.append(container.getSchema()).append(container.next());
-          }
-        }
+    for (byte[] record : new TableTopic(sandbox.broker(), pipeline, table).read(0)) {
+      try (var container =
+          new DataFileStream<>(new ByteArrayInputStream(record), new GenericDatumReader<>())) {
+        text.append(container.getSchema()).append(container.next());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
     return text.toString();
   }

@@ -67,6 +67,10 @@ final class StoredFile implements InputFile {
     @Override
     @SuppressWarnings("ReferenceEquality") // Each load makes one lease.
     public int read(byte[] bytes, int offset, int wanted) {
+      // Storage refuses to open a stream at the end of a file.
+      if (wanted == 0 || position >= getLength()) {
+        return wanted == 0 ? 0 : -1;
+      }
       int read =
           access.run(
               ACTION,
@@ -74,11 +78,7 @@ final class StoredFile implements InputFile {
                 if (stream == null || lease != opener) {
                   close();
                   opener = lease;
-                  stream =
-                      (length < 0
-                              ? lease.io().newInputFile(location)
-                              : lease.io().newInputFile(location, length))
-                          .newStream();
+                  stream = lease.io().newInputFile(location, length).newStream();
                 }
                 if (stream.getPos() != position) {
                   stream.seek(position);

@@ -81,6 +81,14 @@ class CloudStorageTest {
         assertThat(in.readNBytes(50)).isEqualTo(Arrays.copyOfRange(content, 1000, 1050));
       }
       assertThat(vended).hasValue(3);
+
+      oldestValid = 4;
+      try (SeekableInputStream in =
+          storage.newInputFile(location + "/file", content.length).newStream()) {
+        in.seek(content.length);
+        assertThat(in.read()).isEqualTo(-1);
+      }
+      assertThat(vended).as("the end of a file takes no request").hasValue(3);
     }
   }
 

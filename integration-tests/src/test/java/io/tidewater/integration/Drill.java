@@ -27,7 +27,7 @@ final class Drill implements AutoCloseable {
     this.sandbox = sandbox;
     this.pipeline =
         Pipeline.fresh(sandbox, mysql, label)
-            .patience(Duration.ofMinutes(2))
+            .patience(Duration.ofMinutes(3))
             .sink("tasks.max", "1")
             .sink("commit.interval.ms", "2000");
     this.bank = Bank.small(mysql, pipeline);

@@ -1,5 +1,8 @@
 package io.tidewater.format;
 
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,4 +40,29 @@ public sealed interface Change {
   record CopyEnd() implements Change {}
 
   record Dropped() implements Change {}
+
+  /** The bytes in a row's cells of no fixed size. */
+  static long payloadBytes(@Nullable Object[] row) {
+    long bytes = 0;
+    for (Object cell : row) {
+      bytes += cellBytes(cell);
+    }
+    return bytes;
+  }
+
+  /** The bytes of a cell that has no fixed size, or else 0. */
+  static long cellBytes(@Nullable Object cell) {
+    if (cell instanceof Utf8 text) {
+      return text.getByteLength();
+    }
+    if (cell instanceof ByteBuffer bytes) {
+      return bytes.remaining();
+    }
+    if (cell instanceof Number || cell == null) {
+      return 0;
+    }
+    return cell instanceof List<?> items
+        ? (long) items.size() * Float.BYTES
+        : cell instanceof Invalid invalid ? invalid.text().length() : 0;
+  }
 }

@@ -5,6 +5,7 @@ import io.tidewater.sink.catalog.Destination;
 import io.tidewater.sink.commit.HeapBudget;
 import io.tidewater.sink.commit.IcebergStore;
 import io.tidewater.sink.commit.Workplace;
+import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.stream.Patience;
 import io.tidewater.sink.stream.Rewind;
 import io.tidewater.sink.stream.TableWriter;
@@ -40,7 +41,11 @@ final class Writers implements AutoCloseable {
     this.pool = Executors.newFixedThreadPool(config.threads(), threads("tidewater-writer-%d"));
     Workplace workplace =
         new Workplace(
-            destination, config.cacheDirectory(), HeapBudget.ofThisJvm(), helpers, patience);
+            destination,
+            config.cacheDirectory(),
+            HeapBudget.ofThisJvm(),
+            Threads.of(helpers),
+            patience);
     this.context =
         new TableWriter.Context(
             table -> new IcebergStore(workplace, table),

@@ -1,5 +1,7 @@
 package io.tidewater.benchmarks.limits;
 
+import io.tidewater.sink.files.Threads;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Stopwatch;
@@ -94,7 +96,7 @@ public final class ManyKeys implements AutoCloseable {
                 1),
             cache,
             HeapBudget.ofThisJvm(),
-            Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build()),
+            Threads.of(Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build())),
             new Patience(
                 InstantSource.system(), Uninterruptibles::sleepUninterruptibly, Duration.ZERO));
     this.store = new IcebergStore(workplace, TABLE);

@@ -57,7 +57,7 @@ public final class IcebergStore implements TableStore {
     this.names = workplace.destination().names();
     this.budget = workplace.heap();
     this.table = new PinnedTable(workplace, name);
-    this.live = new LiveFiles(name, workplace.cacheDirectory(), workplace.helpers());
+    this.live = new LiveFiles(name, workplace.cacheDirectory(), workplace.threads());
   }
 
   @Override
@@ -113,7 +113,7 @@ public final class IcebergStore implements TableStore {
         target.add(change, transactionMicros);
       }
     }
-    if (!hold(target.checkSize())) {
+    if (!hold(target.heapBytes())) {
       target.spill();
       hold(0);
     }
@@ -207,8 +207,8 @@ public final class IcebergStore implements TableStore {
     PendingChanges closing = pending;
     pending = null;
     if (closing != null) {
-      table.abandonDrafts();
       closing.close();
+      table.abandonDrafts();
     }
   }
 

@@ -45,7 +45,7 @@ final class PinnedTable implements AutoCloseable {
             () -> requireNonNull(loadSame()),
             workplace.patience(),
             workplace.cacheDirectory(),
-            workplace.helpers());
+            workplace.threads().executor());
   }
 
   /** Returns whether the table exists. */

@@ -51,8 +51,8 @@ final class Cascades implements RowEdit {
   }
 
   @Override
-  public Verdict judge(StoredRow row, long ref) {
-    Action last = play(row.cells(), ref);
+  public Verdict judge(StoredRow row, long number) {
+    Action last = play(row.cells(), number);
     if (last == null) {
       return Verdict.KEEP;
     }
@@ -60,15 +60,15 @@ final class Cascades implements RowEdit {
   }
 
   @Override
-  public StoredRow rewrite(StoredRow row, long ref) {
-    Action last = requireNonNull(play(row.cells(), ref));
+  public StoredRow rewrite(StoredRow row, long number) {
+    Action last = requireNonNull(play(row.cells(), number));
     return new StoredRow(row.cells(), StoredRow.UPDATED, last.micros);
   }
 
   /** Changes the cells as each matching action does in turn, and returns the last of those. */
-  private @Nullable Action play(@Nullable Object[] cells, long ref) {
+  private @Nullable Action play(@Nullable Object[] cells, long number) {
     Action last = null;
-    for (Action next; (next = next(cells, ref, last == null ? -1 : last.turn)) != null; ) {
+    for (Action next; (next = next(cells, number, last == null ? -1 : last.turn)) != null; ) {
       last = next;
       @Nullable Object[] set = next.cascade.set();
       if (set == null) {
@@ -83,11 +83,11 @@ final class Cascades implements RowEdit {
     return last;
   }
 
-  private @Nullable Action next(@Nullable Object[] cells, long ref, int afterTurn) {
+  private @Nullable Action next(@Nullable Object[] cells, long number, int afterTurn) {
     Action first = null;
     for (var key : actions.entrySet()) {
       for (Action action : key.getValue().getOrDefault(values(cells, key.getKey()), List.of())) {
-        if (action.turn > afterTurn && ref < action.firstUntouched) {
+        if (action.turn > afterTurn && number < action.firstUntouched) {
           first = first == null || action.turn < first.turn ? action : first;
           break;
         }

@@ -4,6 +4,7 @@ import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.files.RowReader;
 import io.tidewater.sink.files.TableFile;
+import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.index.KeyHasher;
 import io.tidewater.sink.index.KeyIndex;
 import io.tidewater.sink.index.RowRef;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,7 +47,7 @@ public final class LiveFiles implements AutoCloseable {
 
   private final TableName name;
   private final Path directory;
-  private final Executor executor;
+  private final Threads threads;
   private final AtomicInteger fileNumbers = new AtomicInteger();
   private final Int2ObjectMap<TableFile> files = new Int2ObjectLinkedOpenHashMap<>();
   private final Set<Integer> indexed = new HashSet<>();
@@ -55,8 +55,8 @@ public final class LiveFiles implements AutoCloseable {
   private List<Integer> indexedFields = List.of();
   private @Nullable Long snapshotId;
 
-  public LiveFiles(TableName name, Path directory, Executor executor) {
-    this.executor = executor;
+  public LiveFiles(TableName name, Path directory, Threads threads) {
+    this.threads = threads;
     this.name = name;
     this.directory = directory;
     this.index = new KeyIndex(directory);
@@ -124,7 +124,7 @@ public final class LiveFiles implements AutoCloseable {
     List<TableFile> missing =
         files.values().stream().filter(file -> !indexed.contains(file.number())).toList();
     if (!missing.isEmpty()) {
-      sideBySide().forEach(missing, file -> addToIndex(io, layout, file));
+      threads.forEach(missing, file -> addToIndex(io, layout, file));
       LOG.info("Indexed {} keys of {} files of {}", liveRows(io, missing), missing.size(), name);
       tidy(io, layout);
     }
@@ -156,12 +156,8 @@ public final class LiveFiles implements AutoCloseable {
     return counted.stream().mapToLong(file -> file.liveRows(io)).sum();
   }
 
-  Executor executor() {
-    return executor;
-  }
-
-  SideBySide sideBySide() {
-    return new SideBySide(executor);
+  Threads threads() {
+    return threads;
   }
 
   public Collection<TableFile> files() {

@@ -2,7 +2,7 @@ package io.tidewater.sink.delta;
 
 import io.tidewater.format.Change;
 import io.tidewater.format.TableShape;
-import io.tidewater.sink.files.RowWriter;
+import io.tidewater.sink.files.RowFiles;
 import io.tidewater.sink.files.StoredRow;
 import io.tidewater.sink.files.TableFile;
 import io.tidewater.sink.index.KeyHasher;
@@ -15,11 +15,11 @@ import java.util.function.Supplier;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
-/** A table's changes since its last commit. Rows are in data files already; keys wait in a log. */
+/** A table's changes since its last commit. Rows go to data files; keys wait in a log. */
 public final class PendingChanges implements AutoCloseable {
   private static final int MAX_CASCADES = 100_000;
 
-  private final RowWriter rows;
+  private final RowFiles rows;
   private final Sorter keys;
   private final List<RowEdit> edits = new ArrayList<>();
   private final boolean replacesAll;
@@ -28,7 +28,7 @@ public final class PendingChanges implements AutoCloseable {
   private final Layout committedLayout;
   private Layout layout;
   private KeyHasher hasher;
-  private long nextRow;
+
   private @Nullable Cascades openCascades;
   private int cascades;
   private boolean altered;
@@ -53,7 +53,7 @@ public final class PendingChanges implements AutoCloseable {
     this.exactCopy = exactCopy;
 
     this.hasher = new KeyHasher(layout.shape());
-    this.rows = new RowWriter(table, live.fileNumbers());
+    this.rows = new RowFiles(table, live.fileNumbers(), live.threads());
     this.keys = new Sorter(live.directory());
   }
 
@@ -98,20 +98,20 @@ public final class PendingChanges implements AutoCloseable {
       log(KeyEvent.wrote(row));
     } else if (change instanceof Change.Delete delete) {
       hasher.hash(delete.before());
-      log(KeyEvent.deletedBefore(nextRow));
+      log(KeyEvent.deletedBefore(rows.count()));
     } else {
       if (openCascades == null) {
         openCascades = new Cascades(layout);
         edits.add(openCascades);
       }
-      openCascades.add((Change.Cascade) change, micros, nextRow);
+      openCascades.add((Change.Cascade) change, micros, rows.count());
       cascades++;
     }
   }
 
   public void alter(TableShape shape, @Nullable Object[] fill) {
     Layout next = layout.alteredTo(shape);
-    Reshape reshape = new Reshape(layout, next, fill, nextRow);
+    Reshape reshape = new Reshape(layout, next, fill, rows.count());
     if (reshape.mayTouchRows()) {
       edits.add(reshape);
     }
@@ -122,13 +122,13 @@ public final class PendingChanges implements AutoCloseable {
     hasher = new KeyHasher(shape);
   }
 
-  /** To be called after each batch. Estimates the heap that {@link #spill} would free. */
-  public long checkSize() {
-    return rows.checkSize() + keys.heapBytes();
+  /** Estimates the heap that {@link #spill} would free. */
+  public long heapBytes() {
+    return rows.heapBytes() + keys.heapBytes();
   }
 
   public void spill() {
-    rows.endFile();
+    rows.endFiles();
     keys.runs();
   }
 
@@ -143,7 +143,11 @@ public final class PendingChanges implements AutoCloseable {
   }
 
   public List<TableFile> files() {
-    return rows.files();
+    return rows.endFiles();
+  }
+
+  RowFiles rows() {
+    return rows;
   }
 
   List<Run> keyLog() {
@@ -156,9 +160,7 @@ public final class PendingChanges implements AutoCloseable {
 
   private long write(StoredRow row) {
     hasher.hash(row.cells());
-    long ref = rows.write(layout, row);
-    nextRow = ref + 1;
-    return ref;
+    return rows.add(layout, row);
   }
 
   private void log(long event) {

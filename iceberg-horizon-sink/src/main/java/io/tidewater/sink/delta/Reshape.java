@@ -64,16 +64,16 @@ final class Reshape implements RowEdit {
   }
 
   @Override
-  public Verdict judge(StoredRow row, long ref) {
+  public Verdict judge(StoredRow row, long number) {
     boolean touched = fills;
     for (int index : renamed) {
       touched |= row.cells()[index] instanceof Invalid;
     }
-    return touched && ref < firstUntouched ? Verdict.REWRITE : Verdict.KEEP;
+    return touched && number < firstUntouched ? Verdict.REWRITE : Verdict.KEEP;
   }
 
   @Override
-  public StoredRow rewrite(StoredRow row, long ref) {
+  public StoredRow rewrite(StoredRow row, long number) {
     @Nullable Object[] cells = new Object[sources.length];
     for (int i = 0; i < cells.length; i++) {
       cells[i] =

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntToLongFunction;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Table;
@@ -78,7 +79,7 @@ public final class Resolution {
       }
     }
     Queue<TableFile> rewritten = new ConcurrentLinkedQueue<>();
-    live.sideBySide()
+    live.threads()
         .forEach(
             touched, file -> rewritten.add(file.withDeletes(table, deleted.get(file.number()))));
     addFiles(rewritten);
@@ -114,12 +115,12 @@ public final class Resolution {
       long event = log.take();
       while (log.isAt(high, low)) {
         if (KeyEvent.isWrite(event)) {
-          delete(KeyEvent.row(event));
+          delete(ref(event));
         }
         event = log.take();
       }
       if (KeyEvent.isWrite(event)) {
-        survivors.add(high, low, KeyEvent.row(event));
+        survivors.add(high, low, ref(event));
       }
     }
   }
@@ -138,10 +139,10 @@ public final class Resolution {
       while (log.isAt(high, low)) {
         long event = log.take();
         if (KeyEvent.isWrite(event) && deletes > 0) {
-          delete(KeyEvent.row(event));
+          delete(ref(event));
           deletes--;
         } else if (KeyEvent.isWrite(event)) {
-          survivors.add(high, low, KeyEvent.row(event));
+          survivors.add(high, low, ref(event));
         }
       }
       if (deletes > 0) {
@@ -159,11 +160,14 @@ public final class Resolution {
         pending.files().stream().map(TableFile::number).collect(Collectors.toSet());
     RowReader scan = RowReader.ofCells(edit.before(), edit.cells());
     KeyHasher hasher = new KeyHasher(edit.after().shape());
-    try (RowWriter writer = new RowWriter(() -> table, live.fileNumbers());
-        Sorter sorter = new Sorter(live.directory())) {
+    RowWriter writer = new RowWriter(() -> table, live.fileNumbers());
+    try (Sorter sorter = new Sorter(live.directory())) {
       for (TableFile file : files.values()) {
         // Committed rows, and those of an earlier edit, are older than anything in this edit.
-        long first = inOrder.contains(file.number()) ? RowRef.of(file.number(), 0) : Long.MIN_VALUE;
+        IntToLongFunction order =
+            inOrder.contains(file.number())
+                ? position -> pending.rows().row(RowRef.of(file.number(), position))
+                : position -> Long.MIN_VALUE;
         RoaringBitmap gone = deletedIn(file);
         RoaringBitmap rewritten = new RoaringBitmap();
         scan.read(
@@ -171,7 +175,7 @@ public final class Resolution {
             file,
             position -> !gone.contains(position),
             (position, row) -> {
-              switch (edit.judge(row, first + position)) {
+              switch (edit.judge(row, order.applyAsLong(position))) {
                 case DELETE -> gone.add(position);
                 case REWRITE -> rewritten.add(position);
                 case KEEP -> {}
@@ -184,7 +188,7 @@ public final class Resolution {
                   file,
                   rewritten::contains,
                   (position, row) -> {
-                    StoredRow changed = edit.rewrite(row, first + position);
+                    StoredRow changed = edit.rewrite(row, order.applyAsLong(position));
                     hasher.hash(changed.cells());
                     sorter.add(hasher.high(), hasher.low(), writer.write(edit.after(), changed));
                     writer.checkSize();
@@ -195,6 +199,10 @@ public final class Resolution {
       addFiles(writer.files());
       keys.addAll(sorter.takeRuns());
     }
+  }
+
+  private long ref(long event) {
+    return pending.rows().ref(KeyEvent.row(event));
   }
 
   private void addFiles(Collection<TableFile> added) {

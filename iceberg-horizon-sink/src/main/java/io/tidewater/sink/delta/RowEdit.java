@@ -5,7 +5,7 @@ import io.tidewater.sink.layout.Layout;
 
 /**
  * A change to rows that no key names, applied at commit time by a scan. It comes at some point in
- * the order of {@link RowRef}s, and touches only rows below that.
+ * the numbers of the pending rows, and touches only rows below that.
  */
 interface RowEdit {
   enum Verdict {
@@ -21,7 +21,7 @@ interface RowEdit {
   /** The places of the cells that {@link #judge} looks at. */
   int[] cells();
 
-  Verdict judge(StoredRow row, long ref);
+  Verdict judge(StoredRow row, long number);
 
-  StoredRow rewrite(StoredRow row, long ref);
+  StoredRow rewrite(StoredRow row, long number);
 }

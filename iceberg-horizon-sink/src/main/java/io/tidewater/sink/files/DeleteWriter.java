@@ -2,18 +2,20 @@ package io.tidewater.sink.files;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import org.apache.avro.util.Utf8;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
-import org.apache.iceberg.deletes.PositionDelete;
-import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.OutputFileFactory;
-import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.roaringbitmap.IntConsumer;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -33,19 +35,18 @@ final class DeleteWriter {
 
   private static DeleteFile parquet(Table table, DataFile data, RoaringBitmap positions)
       throws IOException {
-    PositionDeleteWriter<Void> writer =
-        BareHadoop.configure(() -> Parquet.writeDeletes(NewFiles.create(table, "-deletes.parquet")))
-            .setAll(NewFiles.properties(table))
-            .metricsConfig(MetricsConfig.forPositionDelete())
-            .withSpec(table.specs().get(data.specId()))
-            .withPartition(data.partition())
-            .buildPositionWriter();
-    try (writer) {
-      Utf8 path = new Utf8(data.location());
-      PositionDelete<Void> delete = PositionDelete.create();
-      positions.forEach((IntConsumer) position -> writer.write(delete.set(path, position)));
-    }
-    return writer.toDeleteFile();
+    OutputFile file = NewFiles.create(table, "-deletes.parquet");
+    PositionOutputStream out = file.create();
+    ParquetMetadata footer = PositionFile.write(out, data.location(), positions);
+    return FileMetadata.deleteFileBuilder(table.specs().get(data.specId()))
+        .ofPositionDeletes()
+        .withFormat(FileFormat.PARQUET)
+        .withPath(file.location())
+        .withPartition(data.partition())
+        .withFileSizeInBytes(out.storedLength())
+        .withMetrics(
+            ParquetUtil.footerMetrics(footer, Stream.empty(), MetricsConfig.forPositionDelete()))
+        .build();
   }
 
   private static DeleteFile vector(Table table, DataFile data, RoaringBitmap positions)

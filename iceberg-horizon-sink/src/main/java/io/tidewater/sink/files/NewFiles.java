@@ -14,9 +14,17 @@ final class NewFiles {
 
   private static final Map<String, String> DEFAULTS =
       Map.of(
-          TableProperties.PARQUET_COMPRESSION, "zstd",
-          TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, Long.toString(ROW_GROUP_BYTES),
-          TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, "1");
+          TableProperties.PARQUET_COMPRESSION,
+          "zstd",
+          TableProperties.PARQUET_COMPRESSION_LEVEL,
+          "1",
+          // A larger dictionary misses the CPU's cache on each value, and zstd does nearly as well.
+          TableProperties.PARQUET_DICT_SIZE_BYTES,
+          "65536",
+          TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+          Long.toString(ROW_GROUP_BYTES),
+          TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT,
+          "1");
 
   private NewFiles() {}
 

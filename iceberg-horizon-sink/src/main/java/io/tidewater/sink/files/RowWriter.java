@@ -24,8 +24,11 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows to a series of Parquet files. Later rows get higher references. */
-public final class RowWriter implements AutoCloseable {
+/**
+ * Writes rows to a series of Parquet files. An open file holds nothing that its storage cannot
+ * drop.
+ */
+public final class RowWriter {
   private static final long TARGET_FILE_BYTES = 128 << 20;
   private static final int MAX_FILE_ROWS = 1 << 30;
   private static final long OPEN_FILE_BYTES = 2 << 20;
@@ -87,13 +90,16 @@ public final class RowWriter implements AutoCloseable {
       throw lost;
     }
     OpenFile ending = open;
+    open = null;
     if (ending != null) {
       try {
-        close();
+        ending.writer.close();
         files.add(new TableFile(ending.number, ending.writer.toDataFile(), List.of(), null));
-      } catch (RuntimeException e) {
-        lost = e;
-        throw e;
+      } catch (IOException | RuntimeException e) {
+        RuntimeException failure =
+            e instanceof IOException io ? new UncheckedIOException(io) : (RuntimeException) e;
+        lost = failure;
+        throw failure;
       }
     }
   }
@@ -132,19 +138,5 @@ public final class RowWriter implements AutoCloseable {
         schema.columns().stream()
             .map(field -> NestedField.from(field).withName("f" + field.fieldId()).build())
             .toList());
-  }
-
-  /** Abandons the open file. */
-  @Override
-  public void close() {
-    OpenFile ending = open;
-    open = null;
-    if (ending != null) {
-      try {
-        ending.writer.close();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
   }
 }

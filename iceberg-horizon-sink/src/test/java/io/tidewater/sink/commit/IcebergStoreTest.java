@@ -103,6 +103,7 @@ class IcebergStoreTest {
   @Test
   void aLargeDeleteFileIsNotWrittenAgainForEachFewDeletes() {
     TestTable table = new TestTable(cache, 2);
+    table.writeLargeChunks();
     TableShape shape = new TableShape(List.of(ID), List.of(1), "");
     IcebergStore store = table.store(Long.MAX_VALUE);
     store.load();

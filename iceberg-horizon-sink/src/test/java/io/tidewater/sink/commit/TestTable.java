@@ -8,6 +8,7 @@ import com.google.common.reflect.Reflection;
 import io.tidewater.format.Invalid;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.catalog.Destination;
+import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.horizon.HorizonSettings;
 import io.tidewater.sink.horizon.Refusals;
 import io.tidewater.sink.layout.NameCase;
@@ -23,6 +24,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.RewriteFiles;
@@ -67,6 +70,7 @@ public final class TestTable {
       };
   private final Path cache;
   private final int formatVersion;
+  private long chunkBytes = 100;
   private Duration storagePatience = Duration.ZERO;
 
   public TestTable(Path cache, int formatVersion) {
@@ -94,9 +98,16 @@ public final class TestTable {
                 1),
             cache,
             new HeapBudget(heapBytes),
-            Runnable::run,
+            // Rows go out one or two at a time to threads that are slow, so that several files are
+            // open.
+            new Threads(
+                CompletableFuture.delayedExecutor(100, TimeUnit.MICROSECONDS), 6, chunkBytes),
             new Patience(InstantSource.system(), pause -> {}, storagePatience)),
         name);
+  }
+
+  public void writeLargeChunks() {
+    chunkBytes = 1 << 20;
   }
 
   public void retryStorage() {

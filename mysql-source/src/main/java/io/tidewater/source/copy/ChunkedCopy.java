@@ -1,6 +1,7 @@
 package io.tidewater.source.copy;
 
 import io.tidewater.format.Change;
+import io.tidewater.format.Jobs;
 import io.tidewater.format.Position;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
@@ -147,10 +148,10 @@ public final class ChunkedCopy {
       TableName table, long coordinate, Instant now, Consumer<@Nullable Object[]> out) {
     for (Chunk chunk : List.copyOf(chunks)) {
       Job job = chunk.job;
-      if (job != null && job.outcome.isDone() && Copiers.result(job.outcome).head <= coordinate) {
+      if (job != null && job.outcome.isDone() && Jobs.await(job.outcome).head <= coordinate) {
         chunk.job = null;
         copiers.release();
-        Outcome outcome = Copiers.result(job.outcome);
+        Outcome outcome = Jobs.await(job.outcome);
         if (outcome.failure != null) {
           failed(table, outcome.failure, job.window.isVoid(), now);
         } else if (outcome.rows != null) {

@@ -1,10 +1,6 @@
 package io.tidewater.source.copy;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
@@ -45,15 +41,5 @@ public final class Copiers {
 
   <T> CompletableFuture<T> start(Supplier<T> job) {
     return CompletableFuture.supplyAsync(job, executor);
-  }
-
-  /** The result of a finished job, or its own exception. */
-  static <T> T result(CompletableFuture<T> job) {
-    try {
-      return job.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
   }
 }

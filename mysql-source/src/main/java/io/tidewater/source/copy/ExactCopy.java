@@ -1,5 +1,6 @@
 package io.tidewater.source.copy;
 
+import io.tidewater.format.Jobs;
 import io.tidewater.source.value.RowMapping;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -33,7 +34,7 @@ public final class ExactCopy {
     if (reading != null && !reading.isDone()) {
       return;
     }
-    Database.Rows read = reading == null ? null : Copiers.result(reading);
+    Database.Rows read = reading == null ? null : Jobs.await(reading);
     if (read != null && read.complete()) {
       cancel();
     } else {

@@ -2,6 +2,7 @@ package io.tidewater.source.mysql;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.tidewater.format.Change;
 import io.tidewater.source.copy.Database;
 import io.tidewater.source.schema.ColumnType;
 import io.tidewater.source.value.Cells;
@@ -68,7 +69,7 @@ final class RowSelect {
       }
       row = mapping.map(row);
       rows.add(row);
-      bytes += RowMapping.size(row) + (long) CELL_OVERHEAD * row.length;
+      bytes += Change.payloadBytes(row) + (long) CELL_OVERHEAD * row.length;
     }
     return new Database.Rows(rows, bytes, !more);
   }

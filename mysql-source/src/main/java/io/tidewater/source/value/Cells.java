@@ -10,9 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 import org.apache.avro.util.Utf8;
-import org.jspecify.annotations.Nullable;
 
 /** The default type map, and the cells of all types but times and JSON. */
 public final class Cells {
@@ -91,22 +89,6 @@ public final class Cells {
       }
       default -> ByteBuffer.wrap(stored);
     };
-  }
-
-  /** The bytes of a cell that has no fixed size, or else 0. */
-  public static long size(@Nullable Object cell) {
-    if (cell instanceof Utf8 text) {
-      return text.getByteLength();
-    }
-    if (cell instanceof ByteBuffer bytes) {
-      return bytes.remaining();
-    }
-    if (cell instanceof Number || cell == null) {
-      return 0;
-    }
-    return cell instanceof List<?> items
-        ? (long) items.size() * Float.BYTES
-        : cell instanceof Invalid invalid ? invalid.text().length() : 0;
   }
 
   static String hex(byte[] bytes) {

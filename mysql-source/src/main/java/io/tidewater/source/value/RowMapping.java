@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
+import io.tidewater.format.Change;
 import io.tidewater.format.Column;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableShape;
@@ -161,31 +162,22 @@ public final class RowMapping {
                     table.name(), table.columns().get(sources[i]), zone, cell);
       }
     }
-    if (size(mapped) > MAX_ROW_BYTES) {
+    if (Change.payloadBytes(mapped) > MAX_ROW_BYTES) {
       throw tooLarge(mapped);
     }
     return mapped;
-  }
-
-  /** The bytes in a row's cells of no fixed size. */
-  public static long size(@Nullable Object[] row) {
-    long bytes = 0;
-    for (Object cell : row) {
-      bytes += Cells.size(cell);
-    }
-    return bytes;
   }
 
   private ReplicationException tooLarge(@Nullable Object[] row) {
     int largest =
         IntStream.range(0, row.length)
             .boxed()
-            .max(Comparator.comparingLong(i -> Cells.size(row[i])))
+            .max(Comparator.comparingLong(i -> Change.cellBytes(row[i])))
             .orElseThrow();
     return new ReplicationException(
         table.name(),
         "a row is larger than 64 MB, with "
-            + Cells.size(row[largest])
+            + Change.cellBytes(row[largest])
             + " bytes in its column "
             + shape.columns().get(largest).name(),
         "Add the column to column.exclude.list, or shrink the value and name the table in"

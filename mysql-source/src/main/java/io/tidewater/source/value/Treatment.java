@@ -1,6 +1,7 @@
 package io.tidewater.source.value;
 
 import com.google.common.base.Strings;
+import io.tidewater.format.Change;
 import io.tidewater.format.Invalid;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
@@ -102,7 +103,7 @@ public enum Treatment {
       case DECIMAL -> ((BigDecimal) cell).toPlainString();
       case BIT -> cell instanceof Boolean flag ? (flag ? "1" : "0") : cell.toString();
       case BINARY, VARBINARY, BLOB, GEOMETRY ->
-          Cells.hex(Numbers.bytes(((ByteBuffer) cell).duplicate(), Cells.size(cell)));
+          Cells.hex(Numbers.bytes(((ByteBuffer) cell).duplicate(), Change.cellBytes(cell)));
       case VECTOR ->
           ((List<?>) cell)
               .stream()

@@ -1,4 +1,4 @@
-package io.tidewater.sink.delta;
+package io.tidewater.sink.files;
 
 import io.tidewater.format.Jobs;
 import java.util.List;
@@ -10,14 +10,20 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Shares jobs out over the cores. Each caller has threads of its own, so one that waits holds up no
- * other.
+ * The threads that one table's files are written and read on. Each caller gets threads of its own,
+ * so a table whose storage is failing holds up no other.
+ *
+ * @param executor must start each job at once
+ * @param width how many jobs one table runs side by side
+ * @param chunkBytes the heap that rows take before they are handed to a thread
  */
-public record SideBySide(Executor executor) {
-  private static final int WIDTH = Math.min(8, Runtime.getRuntime().availableProcessors());
+public record Threads(Executor executor, int width, long chunkBytes) {
+  public static Threads of(Executor executor) {
+    return new Threads(executor, Math.min(8, Runtime.getRuntime().availableProcessors()), 1 << 20);
+  }
 
   /** Returns, or throws the first failure, only once no job is running. */
-  <T> void forEach(List<T> items, Consumer<T> job) {
+  public <T> void forEach(List<T> items, Consumer<T> job) {
     Queue<T> left = new ConcurrentLinkedQueue<>(items);
     Runnable work =
         () -> {
@@ -29,14 +35,10 @@ public record SideBySide(Executor executor) {
             left.clear();
           }
         };
-    if (items.size() < 2) {
-      work.run();
-      return;
-    }
     Jobs.await(
         CompletableFuture.allOf(
             Stream.generate(() -> CompletableFuture.runAsync(work, executor))
-                .limit(Math.min(WIDTH, items.size()))
+                .limit(Math.min(width, items.size()))
                 .toArray(CompletableFuture<?>[]::new)));
   }
 }

@@ -36,6 +36,7 @@ public final class SourceConfig extends AbstractConfig {
   private static final String PURGED = "binlog.purged.action";
   private static final String THREADS = "copy.threads";
   private static final String CHUNK_ROWS = "copy.chunk.rows";
+  private static final String COPY_RATE = "copy.max.rows.per.second";
   private static final String REPAIR_INTERVAL = "copy.repair.interval.ms";
   private static final String BOOLEANS = "type.boolean.columns";
   private static final String ZONED = "type.timestamptz.columns";
@@ -150,6 +151,14 @@ public final class SourceConfig extends AbstractConfig {
               ConfigDef.Range.atLeast(1),
               Importance.LOW,
               "The most rows in a chunk. Chunks of wide rows get smaller by themselves.")
+          .define(
+              COPY_RATE,
+              ConfigDef.Type.INT,
+              500_000,
+              // Any slower, and MySQL would end a copy in one piece for not being read.
+              ConfigDef.Range.atLeast(5_000),
+              Importance.MEDIUM,
+              "The most rows that all copies together read in a second.")
           .define(
               REPAIR_INTERVAL,
               ConfigDef.Type.LONG,
@@ -293,6 +302,10 @@ public final class SourceConfig extends AbstractConfig {
 
   int chunkRows() {
     return getInt(CHUNK_ROWS);
+  }
+
+  int copyRate() {
+    return getInt(COPY_RATE);
   }
 
   Duration retryTimeout() {

@@ -80,7 +80,9 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
                 .setNameFormat("tidewater-source-%d")
                 .build());
     Database database = server.database();
-    Copiers copiers = new Copiers(database, this::runJob, config.copyThreads(), config.chunkRows());
+    Copiers copiers =
+        new Copiers(
+            database, this::runJob, config.copyThreads(), config.chunkRows(), config.copyRate());
     Outbox outbox = new Outbox(dispatch, history, config.topicPrefix(), start, BATCH_BYTES);
     this.replicator =
         new Replicator(

@@ -36,7 +36,7 @@ final class ConnectorConfigs {
   }
 
   static Map<String, String> horizonSink(Checkout checkout, Horizon horizon) throws IOException {
-    Map<String, String> config = read(checkout.connectorJson("horizon-access-token"));
+    Map<String, String> config = read(checkout.connectorJson("horizon/access-token"));
     // Without this, the sink would look up the account's host at Snowflake.
     config.put("iceberg.catalog.uri", horizon.uri());
     config.put("snowflake.account", Account.NAME);

@@ -152,7 +152,7 @@ final class Generation {
     long micros = now.toEpochMilli() * 1000;
     Consumer<@Nullable Object[]> out = row -> stream.add(new Change.Copied(note(row), micros));
     if (exact != null && isSettled(coordinate)) {
-      exact.collect(out);
+      exact.collect(now, out);
     } else if (chunks != null) {
       chunks.collect(definition.lineage().table().name(), coordinate, now, out);
     }

@@ -113,7 +113,7 @@ public final class ChunkedCopy {
   public boolean startNext(RowMapping mapping, Position streamed, Instant now) {
     Chunk chunk =
         chunks.stream().filter(candidate -> candidate.job == null).findFirst().orElse(null);
-    if (chunk == null || now.isBefore(notBefore)) {
+    if (chunk == null || now.isBefore(notBefore) || !copiers.mayRead(now)) {
       return false;
     }
     Database database = copiers.database();
@@ -155,6 +155,7 @@ public final class ChunkedCopy {
         if (outcome.failure != null) {
           failed(table, outcome.failure, job.window.isVoid(), now);
         } else if (outcome.rows != null) {
+          copiers.read(outcome.rows.rows().size(), now);
           send(chunk, job.window, outcome.rows, out);
         } else {
           split(chunk, outcome.split);

@@ -2,6 +2,7 @@ package io.tidewater.source.copy;
 
 import io.tidewater.format.Jobs;
 import io.tidewater.source.value.RowMapping;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,8 @@ public final class ExactCopy {
   }
 
   /** Sends the rows that have been read, and reads on. To be called between transactions. */
-  public void collect(Consumer<@Nullable Object[]> out) {
-    if (reading != null && !reading.isDone()) {
+  public void collect(Instant now, Consumer<@Nullable Object[]> out) {
+    if (reading != null && !(reading.isDone() && copiers.mayRead(now))) {
       return;
     }
     Database.Rows read = reading == null ? null : Jobs.await(reading);
@@ -41,6 +42,7 @@ public final class ExactCopy {
       reading = copiers.start(() -> view.next(mapping));
     }
     if (read != null) {
+      copiers.read(read.rows().size(), now);
       read.rows().forEach(out);
     }
   }

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -52,7 +53,9 @@ final class SharedSandbox implements ParameterResolver {
       options =
           options("sandbox-horizon")
               .withCatalog(SandboxOptions.CatalogKind.HORIZON)
-              .withStorage(SandboxOptions.Storage.S3);
+              .withStorage(SandboxOptions.Storage.S3)
+              // Its tests move few rows, so the optimising compiler would cost more than it saves.
+              .withWorkerOptions(List.of("-XX:TieredStopAtLevel=1"));
     }
     return context
         .getRoot()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.UncheckedExecutionException;
 import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.compare.Oracle;
 import io.tidewater.sandbox.mysql.MySqlServer;
@@ -160,11 +161,21 @@ public final class Pipeline implements AutoCloseable {
    */
   public void evictSink() {
     try (Admin admin = sandbox.broker().admin()) {
+      Await.untilSolved(patience, () -> tryToEvict(admin));
+    }
+  }
+
+  // It fails while the group is empty or its members are changing.
+  private Optional<String> tryToEvict(Admin admin) {
+    try {
       Futures.getUnchecked(
           admin
               .removeMembersFromConsumerGroup(
                   "connect-" + sinkName(), new RemoveMembersFromConsumerGroupOptions())
               .all());
+      return Optional.empty();
+    } catch (UncheckedExecutionException e) {
+      return Optional.of("evicting " + sinkName() + ": " + e.getMessage());
     }
   }
 

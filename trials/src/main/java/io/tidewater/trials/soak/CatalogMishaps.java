@@ -99,7 +99,9 @@ final class CatalogMishaps {
   // Where it can, it lands between the sink's resolution and its commit.
   private void compact(Book book) {
     boolean canHold = sandbox.options().catalog() == SandboxOptions.CatalogKind.HORIZON;
-    try (Injection unused = canHold ? hold(book, Fault.holdRequest()) : null) {
+    try (Injection commits =
+        canHold ? faults().always(on(book, Operation.COMMIT), Fault.holdRequest()) : null) {
+      watch.await("a commit to hold", () -> commits == null || commits.held() > 0);
       watch.await("a compaction to land", () -> Maintenance.compact(watch.audited(book)));
     }
   }

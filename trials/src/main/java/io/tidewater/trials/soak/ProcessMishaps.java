@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.kafka.Worker;
 import io.tidewater.sandbox.pipeline.Pipeline;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
@@ -40,11 +41,7 @@ final class ProcessMishaps {
         new Mishap(
             "index wiped under running workers",
             4,
-            random -> {
-              for (Worker worker : workers) {
-                worker.wipeDisk();
-              }
-            }),
+            random -> workers.forEach(worker -> watch.await("a wipe", () -> wipe(worker)))),
         new Mishap(
             "sink's consumers evicted",
             6,
@@ -64,5 +61,15 @@ final class ProcessMishaps {
             }),
         new Mishap(
             "source restarted", 3, random -> sandbox.connect().restart(pipeline.sourceName())));
+  }
+
+  // A running worker's files come and go, and either can make the deletion fail.
+  private static boolean wipe(Worker worker) {
+    try {
+      worker.wipeDisk();
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
   }
 }

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -110,13 +111,16 @@ public final class SoakCommand implements Callable<Integer> {
   private Multiset<String> strike(List<Mishap> mishaps, Watch watch, Future<?> transfers)
       throws IOException {
     Random random = new Random(seed);
+    // Each kind comes once at first, so that chance leaves none out.
+    List<Mishap> firstRound = new ArrayList<>(mishaps);
+    Collections.shuffle(firstRound, random);
     Multiset<String> struck = TreeMultiset.create();
     Stopwatch elapsed = Stopwatch.createStarted();
     for (int i = 1; i <= faults; i++) {
       if (transfers.isDone()) {
         Futures.getUnchecked(transfers);
       }
-      Mishap mishap = Mishap.draw(mishaps, random);
+      Mishap mishap = i <= firstRound.size() ? firstRound.get(i - 1) : Mishap.draw(mishaps, random);
       System.out.printf("%5d s  fault %d: %s%n", elapsed.elapsed().toSeconds(), i, mishap.name());
       mishap.strike().run(random);
       struck.add(mishap.name());

@@ -28,6 +28,7 @@ import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
@@ -96,7 +97,7 @@ class RulesTest {
   }
 
   @Test
-  void refusesTagsRollbackUpgradesMovesAndReservedColumns() throws Exception {
+  void refusesTagsRollbackUpgradesMovesAndReservedNames() throws Exception {
     Table direct = test.direct.loadTable(TABLE);
     direct.newAppend().commit();
     long first = direct.currentSnapshot().snapshotId();
@@ -111,6 +112,9 @@ class RulesTest {
         .hasMessageContaining("location");
     assertThatThrownBy(table.updateSchema().addColumn("CURRENT_DATE", Types.DateType.get())::commit)
         .hasMessageContaining("CURRENT_DATE");
+    assertThatThrownBy(
+            table.updateProperties().set(TableProperties.MIN_SNAPSHOTS_TO_KEEP, "5")::commit)
+        .hasMessageContaining("not supported");
     assertThat(commit("{'action': 'upgrade-format-version', 'format-version': 2}")).isEqualTo(400);
   }
 

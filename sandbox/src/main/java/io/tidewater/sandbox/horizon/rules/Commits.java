@@ -80,6 +80,8 @@ public final class Commits {
       if (update instanceof MetadataUpdate.AddSchema add) {
         Names.checkColumns(add.schema());
         schemas.put(add.schema().schemaId(), add.schema());
+      } else if (update instanceof MetadataUpdate.SetProperties set) {
+        set.updated().keySet().forEach(Names::checkProperty);
       } else if (update instanceof MetadataUpdate.AddSnapshot add) {
         manifests.check(table, add.snapshot(), List.copyOf(schemas.values()));
         added.add(add.snapshot().snapshotId());

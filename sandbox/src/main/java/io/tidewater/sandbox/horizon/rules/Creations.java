@@ -32,6 +32,7 @@ public final class Creations {
         "Setting a table's location is not supported");
     Names.check(call.table());
     Names.checkColumns(SchemaParser.fromJson(request.path("schema")));
+    request.path("properties").fieldNames().forEachRemaining(Names::checkProperty);
     Refusal.unless(!settings.hasNativeTable(call.table()), 500);
     request.put(
         "location",

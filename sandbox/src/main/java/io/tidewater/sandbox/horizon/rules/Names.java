@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tidewater.sandbox.horizon.calls.Refusal;
 import java.util.Set;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 
-/** Snowflake's limits on names and columns. */
+/** Snowflake's limits on names, columns and properties. */
 public final class Names {
   private static final int LONGEST = 255;
   private static final Set<String> RESERVED_COLUMNS =
@@ -32,6 +33,11 @@ public final class Names {
         !name.isEmpty() && name.codePointCount(0, name.length()) <= LONGEST,
         "Invalid identifier '%s'",
         name);
+  }
+
+  static void checkProperty(String key) {
+    Refusal.unless(
+        !key.equals(TableProperties.MIN_SNAPSHOTS_TO_KEEP), "Property %s is not supported", key);
   }
 
   static void checkColumns(Schema schema) {

@@ -2,7 +2,7 @@ package io.tidewater.sink;
 
 import io.tidewater.format.TemporaryFiles;
 import io.tidewater.sink.catalog.Destination;
-import io.tidewater.sink.horizon.HorizonCatalog;
+import io.tidewater.sink.catalog.LeanRestCatalog;
 import io.tidewater.sink.horizon.HorizonSettings;
 import io.tidewater.sink.horizon.Refusals;
 import io.tidewater.sink.layout.NameCase;
@@ -151,8 +151,8 @@ public final class SinkConfig extends AbstractConfig {
     properties.putAll(withPrefix(CATALOG + "."));
     if (!properties.containsKey("catalog-impl")) {
       properties.putIfAbsent("type", "rest");
-      if (horizon.isUsed() && properties.remove("type", "rest")) {
-        properties.put("catalog-impl", HorizonCatalog.class.getName());
+      if (properties.remove("type", "rest")) {
+        properties.put("catalog-impl", LeanRestCatalog.class.getName());
       }
     }
     return new Destination(

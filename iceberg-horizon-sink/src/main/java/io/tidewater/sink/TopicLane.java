@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,17 +25,20 @@ final class TopicLane {
 
   private final TopicReader reader;
   private final Executor pool;
+  private final CountDownLatch closed;
   private final Queue<Item> queue = new ArrayDeque<>();
   private long queuedBytes;
   private boolean running;
   private boolean waiting;
   private boolean finishing;
-  private boolean closed;
+
   private long durableOffset = -1;
   private OptionalLong rewind = OptionalLong.empty();
   private @Nullable Throwable failure;
 
-  TopicLane(TopicReader reader, Executor pool) {
+  /** The latch is opened when the lane closes. */
+  TopicLane(TopicReader reader, Executor pool, CountDownLatch closed) {
+    this.closed = closed;
     this.reader = reader;
     this.pool = pool;
   }
@@ -82,7 +86,7 @@ final class TopicLane {
 
   /** Does not wait: a commit that is under way may land, and the fence copes with that. */
   synchronized void close() {
-    closed = true;
+    closed.countDown();
     clear();
     startTurn();
   }
@@ -120,7 +124,7 @@ final class TopicLane {
     failure = fault;
     waiting = reader.isWaiting();
     durableOffset = reader.durableOffset();
-    if (closed || fault != null) {
+    if (isClosed() || fault != null) {
       clear();
       return true;
     }
@@ -136,8 +140,8 @@ final class TopicLane {
     queuedBytes = 0;
   }
 
-  private synchronized boolean isClosed() {
-    return closed;
+  private boolean isClosed() {
+    return closed.getCount() == 0;
   }
 
   private synchronized boolean isAtItsEnd() {

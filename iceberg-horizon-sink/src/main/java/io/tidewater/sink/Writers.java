@@ -27,18 +27,31 @@ import org.slf4j.LoggerFactory;
 final class Writers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Writers.class);
 
-  private final CountDownLatch stopping = new CountDownLatch(1);
+  private final SinkConfig config;
   private final Destination destination;
   private final ExecutorService pool;
   private final ExecutorService helpers =
       Executors.newCachedThreadPool(threads("tidewater-files-%d"));
-  private final TableWriter.Context context;
+  private final CountDownLatch stopping = new CountDownLatch(1);
   private final CompletableFuture<Catalog> opening;
 
   Writers(SinkConfig config) {
-    Patience patience = new Patience(InstantSource.system(), this::sleep, config.retryTimeout());
+    this.config = config;
     this.destination = config.destination();
     this.pool = Executors.newFixedThreadPool(config.threads(), threads("tidewater-writer-%d"));
+    // A bad login should show at once, and not when the first record comes.
+    this.opening =
+        CompletableFuture.supplyAsync(
+            () ->
+                patienceUntil(stopping)
+                    .retry("open the catalog", "to the catalog", destination::open),
+            helpers);
+  }
+
+  TopicLane newLane(String topic) {
+    // A topic that has gone to another task must not go on being retried here.
+    CountDownLatch closed = new CountDownLatch(1);
+    Patience patience = patienceUntil(closed);
     Workplace workplace =
         new Workplace(
             destination,
@@ -46,20 +59,13 @@ final class Writers implements AutoCloseable {
             HeapBudget.ofThisJvm(),
             Threads.of(helpers),
             patience);
-    this.context =
+    TableWriter.Context context =
         new TableWriter.Context(
             table -> new IcebergStore(workplace, table),
             config.commitInterval(),
             config.cacheDirectory(),
             patience);
-    // A bad login should show at once, and not when the first record comes.
-    this.opening =
-        CompletableFuture.supplyAsync(
-            () -> patience.retry("open the catalog", "to the catalog", destination::open), helpers);
-  }
-
-  TopicLane newLane(String topic) {
-    return new TopicLane(new TopicReader(context, topic), pool);
+    return new TopicLane(new TopicReader(context, topic), pool, closed);
   }
 
   /** Why the catalog could not be opened, if that is settled. */
@@ -69,15 +75,20 @@ final class Writers implements AutoCloseable {
         .getNow(Optional.empty());
   }
 
-  private void sleep(Duration duration) {
+  private Patience patienceUntil(CountDownLatch end) {
+    return new Patience(
+        InstantSource.system(), duration -> sleep(duration, end), config.retryTimeout());
+  }
+
+  private static void sleep(Duration duration, CountDownLatch end) {
     try {
-      if (!stopping.await(duration.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (!end.await(duration.toMillis(), TimeUnit.MILLISECONDS)) {
         return;
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    throw new Rewind("the task is stopping");
+    throw new Rewind("the task has given the topic up");
   }
 
   private static ThreadFactory threads(String name) {

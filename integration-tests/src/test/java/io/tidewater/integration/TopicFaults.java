@@ -133,7 +133,10 @@ abstract class TopicFaults {
       TableTopic topic = drill.topic();
       String record = new String(topic.read(0).get(0), ISO_8859_1);
       // In Avro, the byte 2 is the length 1.
-      String newer = record.replace("tidewater.version\0021", "tidewater.version\0029");
+      String newer =
+          record
+              .replace("tidewater.version\0021", "tidewater.version\0029")
+              .replace("tidewater:32", "another seal");
       assertThat(newer).isNotEqualTo(record);
 
       long offset = topic.append(List.of(newer.getBytes(ISO_8859_1)));

@@ -57,7 +57,8 @@ final class SimulatedSource {
             clock.instant());
     this.dispatch = new Dispatch(history, start);
     Outbox outbox = new Outbox(dispatch, history, "p", start, random.nextBoolean() ? 30 : 10_000);
-    Copiers copiers = new Copiers(mysql, jobs::add, 1 + random.nextInt(3), 2 + random.nextInt(5), 1_000);
+    Copiers copiers =
+        new Copiers(mysql, jobs::add, 1 + random.nextInt(3), 2 + random.nextInt(5), 1_000);
     CaptureSettings settings =
         new CaptureSettings(table -> true, TypeOptions.DEFAULTS, Map.of(), Duration.ZERO);
     this.replicator =

@@ -1,7 +1,5 @@
 package io.tidewater.benchmarks.limits;
 
-import io.tidewater.sink.files.Threads;
-
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Stopwatch;
@@ -26,6 +24,7 @@ import io.tidewater.sink.catalog.Destination;
 import io.tidewater.sink.commit.HeapBudget;
 import io.tidewater.sink.commit.IcebergStore;
 import io.tidewater.sink.commit.Workplace;
+import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.horizon.HorizonSettings;
 import io.tidewater.sink.horizon.Refusals;
 import io.tidewater.sink.layout.NameCase;
@@ -96,7 +95,8 @@ public final class ManyKeys implements AutoCloseable {
                 1),
             cache,
             HeapBudget.ofThisJvm(),
-            Threads.of(Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build())),
+            Threads.of(
+                Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build())),
             new Patience(
                 InstantSource.system(), Uninterruptibles::sleepUninterruptibly, Duration.ZERO));
     this.store = new IcebergStore(workplace, TABLE);

@@ -20,6 +20,6 @@ public final class Gtids {
   }
 
   public static Progress progress(Snapshot snapshot) {
-    return Json.read(requireNonNull(snapshot.summary().get("tidewater.progress")), Progress.class);
+    return Json.read(requireNonNull(snapshot.summary().get(Progress.KEY)), Progress.class);
   }
 }

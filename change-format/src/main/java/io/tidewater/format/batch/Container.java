@@ -80,16 +80,18 @@ record Container(Map<String, ByteBuffer> metadata, ByteBuffer block) {
         metadata.put(in.text(), in.slice());
       }
     }
-    requireVersion(text(metadata.get(BatchWriter.VERSION_KEY)));
     int marker = in.position();
     in.values().skipFixed(MARKER_BYTES);
-    require(in.length() == 1);
-    ByteBuffer block = in.slice();
-    int last = in.position();
-    require(Arrays.equals(bytes, marker, marker + MARKER_BYTES, bytes, last, bytes.length));
+    // Before the version, which may be what is damaged.
     require(
         !Arrays.equals(bytes, marker, marker + TAG.length, TAG, 0, TAG.length)
-            || ByteBuffer.wrap(bytes).getInt(marker + TAG.length) == checksum(bytes, marker));
+            || (in.remaining() >= MARKER_BYTES
+                && ByteBuffer.wrap(bytes).getInt(marker + TAG.length) == checksum(bytes, marker)));
+    requireVersion(text(metadata.get(BatchWriter.VERSION_KEY)));
+    require(in.length() == 1);
+    ByteBuffer block = in.slice();
+    require(
+        Arrays.equals(bytes, marker, marker + MARKER_BYTES, bytes, in.position(), bytes.length));
     return new Container(metadata, block);
   }
 

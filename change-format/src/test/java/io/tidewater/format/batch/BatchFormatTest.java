@@ -145,6 +145,9 @@ class BatchFormatTest {
             .replace("tidewater.version\u00021", "tidewater.version\u00022");
 
     assertThatThrownBy(() -> BatchReader.envelope(record.getBytes(ISO_8859_1)))
+        .hasMessageContaining("damaged");
+    String unsealed = record.replace("tidewater:32", "another seal");
+    assertThatThrownBy(() -> BatchReader.envelope(unsealed.getBytes(ISO_8859_1)))
         .hasMessageContaining("version 2 needs a newer sink");
   }
 

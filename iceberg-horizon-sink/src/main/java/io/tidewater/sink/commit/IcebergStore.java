@@ -1,7 +1,8 @@
 package io.tidewater.sink.commit;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.collect.Iterables;
-import com.google.common.util.concurrent.MoreExecutors;
 import io.tidewater.format.Change;
 import io.tidewater.format.Json;
 import io.tidewater.format.ReplicationException;
@@ -11,6 +12,7 @@ import io.tidewater.sink.delta.Delta;
 import io.tidewater.sink.delta.LiveFiles;
 import io.tidewater.sink.delta.PendingChanges;
 import io.tidewater.sink.delta.Resolution;
+import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.layout.Layout;
 import io.tidewater.sink.layout.NameCase;
 import io.tidewater.sink.stream.Progress;
@@ -131,13 +133,13 @@ public final class IcebergStore implements TableStore {
 
   @Override
   public void commit(Progress progress) {
+    endFiles();
     TableMetadata base = table.metadata();
     String json = Json.write(progress);
     BaseTable staged = table.view();
     staged.operations().commit(base, describe(base, progress, json));
-    RowDelta update = staged.newRowDelta().set(StoredProgress.KEY, json);
-    // The manifests are mostly in memory, and Iceberg's own pool is shared by all tables.
-    update.scanManifestsWith(MoreExecutors.newDirectExecutorService());
+    RowDelta update = staged.newRowDelta().set(Progress.KEY, json);
+    update.scanManifestsWith(Threads.CALLER).writeManifestsWith(Threads.CALLER, 1);
     if (base.currentSnapshot() != null) {
       update.validateFromSnapshot(base.currentSnapshot().snapshotId());
     }
@@ -150,6 +152,10 @@ public final class IcebergStore implements TableStore {
       Snapshot snapshot = staged.currentSnapshot();
       attempts.add(snapshot.snapshotId());
       table.publish(staged);
+      // The reply can be newer than the commit, and must then not be built on unchecked.
+      checkState(
+          table.metadata().currentSnapshot().snapshotId() == snapshot.snapshotId(),
+          "The table has a newer snapshot already");
       if (delta != null) {
         live.adopt(delta, snapshot.snapshotId());
       }
@@ -203,6 +209,19 @@ public final class IcebergStore implements TableStore {
     }
   }
 
+  /** Rows that did not reach their file are only in Kafka, so another attempt would not help. */
+  private void endFiles() {
+    try {
+      if (pending != null) {
+        pending.files();
+      }
+    } catch (Rewind | ReplicationException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new Rewind(e);
+    }
+  }
+
   private void closePending() {
     PendingChanges closing = pending;
     pending = null;
@@ -216,7 +235,7 @@ public final class IcebergStore implements TableStore {
   private TableMetadata describe(TableMetadata base, Progress progress, String json) {
     TableMetadata.Builder builder = TableMetadata.buildFrom(base);
     Map<String, String> properties =
-        new HashMap<>(Map.of(StoredProgress.KEY, json, PinnedTable.SOURCE, Json.write(name)));
+        new HashMap<>(Map.of(Progress.KEY, json, PinnedTable.SOURCE, Json.write(name)));
     if (pending != null) {
       if (!base.schema().sameSchema(baseSchema)) {
         throw new Rewind("someone else has changed the schema of its Iceberg table");

@@ -2,12 +2,14 @@ package io.tidewater.sink.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.tidewater.format.Json;
 import io.tidewater.format.Mark;
 import io.tidewater.format.Position;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.stream.Progress;
+import java.util.Objects;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -15,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a table keeps its progress: in the snapshot's summary, and in a property. */
 final class StoredProgress {
-  static final String KEY = "tidewater.progress";
 
   // Of no topic, so that a writer takes the rows for someone else's and asks for a copy.
   private static final String UNKNOWN =
@@ -39,16 +40,24 @@ final class StoredProgress {
 
   /**
    * The property outlives the snapshots that others add and expire, but does not follow a rollback.
-   * So it counts unless the history proves that its own snapshot was undone.
+   * So it counts unless the history proves that its own snapshot was undone. Without it, the
+   * nearest ancestor's summary does.
    */
   private static @Nullable String find(TableMetadata metadata) {
     Snapshot current = metadata.currentSnapshot();
-    String property = metadata.properties().get(KEY);
+    String property = metadata.properties().get(Progress.KEY);
     if (current != null && summary(current) != null) {
       return summary(current);
     }
-    if (current == null || property == null) {
+    if (current == null) {
       return property;
+    }
+    if (property == null) {
+      return Streams.stream(SnapshotUtil.ancestorsOf(current.snapshotId(), metadata::snapshot))
+          .map(StoredProgress::summary)
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElse(null);
     }
     Snapshot own =
         Iterables.find(metadata.snapshots(), snapshot -> property.equals(summary(snapshot)), null);
@@ -69,6 +78,6 @@ final class StoredProgress {
   }
 
   private static @Nullable String summary(Snapshot snapshot) {
-    return snapshot.summary() == null ? null : snapshot.summary().get(KEY);
+    return snapshot.summary() == null ? null : snapshot.summary().get(Progress.KEY);
   }
 }

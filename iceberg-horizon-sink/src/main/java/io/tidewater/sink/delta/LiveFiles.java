@@ -72,7 +72,8 @@ public final class LiveFiles implements AutoCloseable {
     Map<Set<String>, TableFile> known = new HashMap<>();
     files.values().forEach(file -> known.put(locations(file.data(), file.deletes()), file));
     List<TableFile> found = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks =
+        table.newScan().planWith(Threads.CALLER).planFiles()) {
       for (FileScanTask task : tasks) {
         requireUsable(task);
         TableFile same = known.get(locations(task.file(), task.deletes()));

@@ -104,7 +104,7 @@ public final class TableFile {
     }
     RoaringBitmap loaded = new RoaringBitmap();
     if (!deletes.isEmpty()) {
-      new BaseDeleteLoader(io::newInputFile)
+      new BaseDeleteLoader(io::newInputFile, Threads.CALLER)
           .loadPositionDeletes(deletes, data.location())
           .forEach(position -> loaded.add(Math.toIntExact(position)));
     }

@@ -1,11 +1,13 @@
 package io.tidewater.sink.files;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import io.tidewater.format.Jobs;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -18,6 +20,9 @@ import java.util.stream.Stream;
  * @param chunkBytes the heap that rows take before they are handed to a thread
  */
 public record Threads(Executor executor, int width, long chunkBytes) {
+  /** In place of Iceberg's own pools, which all tables share. */
+  public static final ExecutorService CALLER = MoreExecutors.newDirectExecutorService();
+
   public static Threads of(Executor executor) {
     return new Threads(executor, Math.min(8, Runtime.getRuntime().availableProcessors()), 1 << 20);
   }

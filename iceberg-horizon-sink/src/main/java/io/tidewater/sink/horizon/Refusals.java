@@ -20,7 +20,7 @@ public final class Refusals {
       "Allow the workers' addresses in the account's network policy. Horizon does not support a"
           + " policy on the user; without any, a programmatic access token needs an authentication"
           + " policy with NETWORK_POLICY_EVALUATION = ENFORCED_NOT_REQUIRED";
-  private static final int CREATE_FAILURES = 3;
+  private static final int CREATE_FAILURES = 5;
 
   /** A call to the catalog, with the cause and cure of a 403 from Horizon. */
   public enum Call {
@@ -128,7 +128,7 @@ public final class Refusals {
               + reply
               + "), likely because a native table"
               + " or a view has that name",
-          "Rename or drop that one, and restart this task");
+          "Rename or drop that one if there is one, and restart this task");
     }
   }
 

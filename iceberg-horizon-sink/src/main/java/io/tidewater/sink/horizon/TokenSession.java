@@ -22,7 +22,7 @@ import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.jspecify.annotations.Nullable;
 
 /** An access token that is renewed when a request needs it, so an idle task makes no call. */
-final class TokenSession implements AuthSession {
+public final class TokenSession implements AuthSession {
   private static final long SECONDS_IF_UNTOLD = 600;
   // Each table would otherwise try a bad secret in turn, and Snowflake might lock the user.
   private static final Duration REFUSAL_STANDS = Duration.ofSeconds(30);
@@ -65,7 +65,7 @@ final class TokenSession implements AuthSession {
   }
 
   /** Makes a call, and once more with a new token if the old one ended before its time. */
-  @Nullable Object call(Supplier<@Nullable Object> call) {
+  public @Nullable Object call(Supplier<@Nullable Object> call) {
     String used = token();
     try {
       return call.get();

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /**
  * How the sink waits.
  *
- * @param sleeper throws {@link Rewind} if the task stops meanwhile
+ * @param sleeper throws {@link Rewind} if the task gives the table up meanwhile
  * @param limit how long one thing may keep failing
  */
 public record Patience(InstantSource clock, Consumer<Duration> sleeper, Duration limit) {

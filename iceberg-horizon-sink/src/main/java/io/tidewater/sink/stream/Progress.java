@@ -21,6 +21,9 @@ public record Progress(
     String commitId) {
   public static final int VERSION = 1;
 
+  /** Its name in a snapshot's summary and among a table's properties. */
+  public static final String KEY = "tidewater.progress";
+
   public enum Phase {
     COPYING,
     LIVE,

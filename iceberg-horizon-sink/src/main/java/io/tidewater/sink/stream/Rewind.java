@@ -7,4 +7,9 @@ public final class Rewind extends RuntimeException {
   public Rewind(String reason) {
     super(reason);
   }
+
+  /** After a fault, which counts against the table's patience. */
+  public Rewind(RuntimeException fault) {
+    super(fault);
+  }
 }

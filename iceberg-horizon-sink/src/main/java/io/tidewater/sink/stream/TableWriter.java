@@ -70,7 +70,7 @@ public final class TableWriter implements AutoCloseable {
     this.clock = context.patience.clock();
     this.timer = new Timer(context.commitInterval, clock.instant());
     this.openUnit = new Spool(context.spoolDirectory);
-    TableStore.Stored stored = store.load();
+    TableStore.Stored stored = context.patience.retry("load the table", table, store::load);
     this.committed = stored.progress();
     Progress own = committed != null && committed.topic().equals(topic) ? committed : null;
     this.generation = own == null ? null : new Generation(own);

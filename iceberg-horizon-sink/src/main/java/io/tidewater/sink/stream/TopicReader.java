@@ -139,11 +139,13 @@ public final class TopicReader implements AutoCloseable {
   private OptionalLong restart(RuntimeException fault) {
     close();
     unreadable = null;
-    if (fault instanceof Rewind) {
+    RuntimeException counted =
+        fault instanceof Rewind ? (RuntimeException) fault.getCause() : fault;
+    if (counted == null) {
       LOG.info("Reading {} again from its table's progress: {}", topic, fault.getMessage());
     } else {
       tries = tries == null ? context.patience().toDo("write its table", "topic " + topic) : tries;
-      tries.failed(fault);
+      tries.failed(counted);
     }
     return OptionalLong.of(restartOffset);
   }

@@ -27,6 +27,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Schema;
@@ -50,6 +51,7 @@ public final class TestTable {
   public static final TableIdentifier IDENTIFIER = TableIdentifier.of("db", "t");
 
   private final AtomicBoolean failUpload = new AtomicBoolean();
+  private final AtomicReference<Runnable> afterCommit = new AtomicReference<>(() -> {});
   private final InMemoryCatalog catalog =
       new InMemoryCatalog() {
         @Override
@@ -59,9 +61,14 @@ public final class TestTable {
               TableOperations.class,
               (proxy, method, arguments) -> {
                 try {
-                  return method.getName().equals("io")
-                      ? new FailingFileIO()
-                      : method.invoke(real, arguments);
+                  Object result =
+                      method.getName().equals("io")
+                          ? new FailingFileIO()
+                          : method.invoke(real, arguments);
+                  if (method.getName().equals("commit")) {
+                    afterCommit.getAndSet(() -> {}).run();
+                  }
+                  return result;
                 } catch (InvocationTargetException e) {
                   throw e.getCause();
                 }
@@ -112,6 +119,11 @@ public final class TestTable {
 
   public void retryStorage() {
     storagePatience = Duration.ofMinutes(1);
+  }
+
+  /** Runs a step after the next commit has landed, and before its writer hears of it. */
+  public void afterNextCommit(Runnable step) {
+    afterCommit.set(step);
   }
 
   public void failNextUpload() {

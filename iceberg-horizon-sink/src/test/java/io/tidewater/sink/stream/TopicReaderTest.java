@@ -216,6 +216,45 @@ class TopicReaderTest {
   }
 
   @Test
+  void aStaleWriterIsFencedByAnAncestorOnceThePropertyIsGone() {
+    insert(2);
+    consume();
+    TopicReader stale = reader;
+    send(null, new Change.Begin("server", 9, 0), new Change.Delete(new Object[] {2}));
+    restartAt(0);
+    read();
+    Table loaded = table.load();
+    loaded.newAppend().commit();
+    loaded.updateProperties().remove("tidewater.progress").commit();
+
+    try (stale) {
+      assertThat(stale.tick()).as("the offset to read again from").isPresent();
+    }
+    assertThat(table.rows()).containsExactly("[1]");
+  }
+
+  @Test
+  void aReplyThatShowsALaterWritersCommitIsNotBuiltOn() {
+    TopicReader stale = reader;
+    insert(2);
+    consume();
+    insert(3);
+    send(null, new Change.Begin("server", 9, 0), new Change.Delete(new Object[] {3}));
+    table.afterNextCommit(
+        () -> {
+          restartAt(0);
+          read();
+        });
+
+    try (stale) {
+      if (stale.flush().isEmpty() && stale.accept(topic.get(3), 3, now).isEmpty()) {
+        stale.flush();
+      }
+    }
+    assertThat(table.rows()).containsExactlyInAnyOrder("[1]", "[2]");
+  }
+
+  @Test
   void rowsWithoutProgressAreReplacedOnlyOnRequest() {
     loseProgress();
     copy(false, 2);
@@ -266,6 +305,7 @@ class TopicReaderTest {
     Table loaded = table.load();
     loaded.newAppend().commit();
     loaded.updateProperties().remove("tidewater.progress").commit();
+    loaded.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
   }
 
   private void copy(boolean requested, int id) {

@@ -4,8 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import io.tidewater.sink.catalog.LeanRestCatalog;
 import io.tidewater.sink.horizon.HorizonAuthManager;
-import io.tidewater.sink.horizon.HorizonCatalog;
 import io.tidewater.sink.horizon.HorizonSettings;
 import java.io.IOException;
 import java.net.URI;
@@ -36,7 +36,7 @@ final class Connection implements AutoCloseable {
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final Map<String, String> properties;
-  private final HorizonCatalog catalog = new HorizonCatalog();
+  private final LeanRestCatalog catalog = new LeanRestCatalog();
   private final String bearer;
 
   /** Each {@code snowflake.*} setting is read from a variable, as in SNOWFLAKE_ACCESS_TOKEN. */

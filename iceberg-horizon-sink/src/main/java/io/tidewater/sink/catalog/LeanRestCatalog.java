@@ -1,23 +1,23 @@
-package io.tidewater.sink.horizon;
-
-import static java.util.Objects.requireNonNull;
+package io.tidewater.sink.catalog;
 
 import com.google.common.base.Throwables;
 import com.google.common.reflect.Reflection;
+import io.tidewater.sink.horizon.TokenSession;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.RESTClient;
 import org.apache.iceberg.rest.RESTUtil;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Iceberg's REST catalog, but logging in again when a token is refused. An auth session never sees
- * a reply.
+ * Iceberg's REST catalog, with a look at each reply, for which it has no hook. Tables keep only a
+ * {@link ShortHistory}, and a token that Horizon refuses is replaced.
  */
-public final class HorizonCatalog extends RESTCatalog {
-  public HorizonCatalog() {
+public final class LeanRestCatalog extends RESTCatalog {
+  public LeanRestCatalog() {
     super(
         properties ->
             wrap(
@@ -32,16 +32,25 @@ public final class HorizonCatalog extends RESTCatalog {
     return Reflection.newProxy(
         RESTClient.class,
         (proxy, method, arguments) -> {
-          if (method.getName().equals("withAuthSession")) {
-            return wrap(
-                (RESTClient) requireNonNull(invoke(client, method, arguments)),
-                arguments[0] instanceof TokenSession next ? next : null);
-          }
           // Each request has arguments; close has none.
-          return session == null || arguments == null
-              ? invoke(client, method, arguments)
-              : session.call(() -> invoke(client, method, arguments));
+          Object result =
+              session == null || arguments == null || method.getReturnType() == RESTClient.class
+                  ? invoke(client, method, arguments)
+                  : session.call(() -> invoke(client, method, arguments));
+          if (result instanceof RESTClient withSession) {
+            return wrap(withSession, arguments[0] instanceof TokenSession next ? next : null);
+          }
+          return result instanceof LoadTableResponse reply ? shorten(reply) : result;
         });
+  }
+
+  private static LoadTableResponse shorten(LoadTableResponse reply) {
+    return LoadTableResponse.builder()
+        .withTableMetadata(ShortHistory.of(reply.tableMetadata()))
+        .addAllConfig(reply.config())
+        .addAllCredentials(reply.credentials())
+        .withRemoteSigningConfig(reply.remoteSigningConfig())
+        .build();
   }
 
   private static @Nullable Object invoke(

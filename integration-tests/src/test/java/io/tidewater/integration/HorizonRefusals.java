@@ -2,6 +2,7 @@ package io.tidewater.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidewater.sandbox.compare.IcebergRows;
 import io.tidewater.sandbox.horizon.calls.Call;
 import io.tidewater.sandbox.horizon.calls.Fault;
 import io.tidewater.sandbox.horizon.calls.Injection;
@@ -9,6 +10,9 @@ import io.tidewater.sandbox.horizon.calls.Operation;
 import io.tidewater.sandbox.horizon.login.User;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -102,6 +106,48 @@ abstract class HorizonRefusals extends HorizonDrill {
   void nameOfANativeTable() {
     schema.addNativeTable(Bank.TABLE);
     assertThat(failureAtTable()).contains("native table", "Rename or drop");
+  }
+
+  @Test
+  void aRefusedMoveKeepsTheOldOrderAndARefusedTypeIsMendedByACopy() {
+    schema.refuseUnseenSchemaChanges();
+    pipeline.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, price DECIMAL(5,2)); INSERT INTO t VALUES (1, 1.5)");
+    pipeline.capture(List.of("t")).deploy();
+    pipeline.awaitEqual();
+
+    pipeline.execute(
+        "ALTER TABLE t ADD note INT DEFAULT 7 AFTER id; INSERT INTO t VALUES (2, 8, 2.5)");
+    awaitRows("[[1, 7, 1.50], [2, 8, 2.50]]");
+    assertThat(pipeline.table("t").orElseThrow().schema().columns())
+        .last()
+        .extracting(field -> field.name())
+        .isEqualTo("note");
+
+    pipeline.execute(
+        "ALTER TABLE t MODIFY price DECIMAL(9,2); INSERT INTO t VALUES (3, 9, 123456.5)");
+    assertThat(failure()).contains("refused its new schema", "recopy.tables");
+
+    drill.stopSink();
+    pipeline.source("recopy.tables", pipeline.database() + ".t").deploy();
+    drill.resumeSink();
+    awaitRows("[[1, 7, 1.50], [2, 8, 2.50], [3, 9, 123456.50]]");
+  }
+
+  private void awaitRows(String expected) {
+    pipeline.await(
+        expected,
+        () -> {
+          Table table = pipeline.table("t").orElseThrow();
+          Set<String> rows = new TreeSet<>();
+          if (table.schema().findField("note") != null) {
+            IcebergRows.forEach(
+                table,
+                List.of("id", "note", "price"),
+                row -> assertThat(rows.add(row.toString())).isTrue());
+          }
+          return rows.toString().equals(expected);
+        });
   }
 
   @Test

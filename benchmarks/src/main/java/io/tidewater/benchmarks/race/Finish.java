@@ -5,9 +5,11 @@ import io.tidewater.sandbox.pipeline.Pipeline;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** Notices the end of a phase within a tenth of a second. */
+/**
+ * Notices the end of a phase within a quarter of a second. Looking more often takes CPU from it.
+ */
 final class Finish {
-  private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration POLL = Duration.ofMillis(250);
   private static final int POLLS_A_CHECK = 30;
 
   private Finish() {}

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
-import org.apache.avro.file.CodecFactory;
 
 /** Makes Kafka record values of batches. */
 public final class BatchWriter {
@@ -22,8 +21,7 @@ public final class BatchWriter {
   static final String LAST_PIECE = "last";
 
   private static final int ENVELOPE_ROOM = 16 << 10;
-  private static final Schema PIECE = Schema.create(Schema.Type.BYTES);
-  private static final CodecFactory ZSTD = CodecFactory.zstandardCodec(1, true);
+  private static final String PIECE = Schema.create(Schema.Type.BYTES).toString();
 
   /** Numbers the records of a batch. */
   public interface Envelopes {
@@ -37,9 +35,9 @@ public final class BatchWriter {
     byte[] whole =
         Container.write(
             changes.codec().schema(),
-            ZSTD,
+            true,
             metadata(envelopes.of(0, true)),
-            out -> changes.writeBatch(position, out));
+            changes.toBatch(position));
     if (whole.length <= MAX_RECORD_BYTES) {
       return List.of(whole);
     }
@@ -51,12 +49,9 @@ public final class BatchWriter {
       boolean last = done == whole.length;
       Map<String, String> metadata = metadata(envelopes.of(pieces.size(), last));
       metadata.put(PIECE_KEY, last ? LAST_PIECE : "more");
-      pieces.add(
-          Container.write(
-              PIECE,
-              CodecFactory.nullCodec(),
-              metadata,
-              out -> out.writeBytes(whole, start, length)));
+      Output piece = new Output();
+      piece.writeBytes(whole, start, length);
+      pieces.add(Container.write(PIECE, false, metadata, piece));
     }
     return pieces;
   }

@@ -3,20 +3,13 @@ package io.tidewater.format.batch;
 import io.tidewater.format.Change;
 import io.tidewater.format.Json;
 import io.tidewater.format.Position;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import org.apache.avro.io.BinaryEncoder;
-import org.apache.avro.io.Encoder;
-import org.apache.avro.io.EncoderFactory;
 
 /** Changes of one shape, held encoded until they make a batch. */
 public final class ChangeBuffer {
   private static final int KEPT_BYTES = 16 << 10;
 
   private final ChangeCodec codec;
-  private ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-  private BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
+  private Output bytes = new Output();
   private int count;
 
   public ChangeBuffer(ChangeCodec codec) {
@@ -24,22 +17,13 @@ public final class ChangeBuffer {
   }
 
   public void add(Change change) {
-    try {
-      codec.write(change, encoder);
-      encoder.flush();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    codec.write(change, bytes);
     count++;
   }
 
   /** Takes over the changes of another buffer of the same shape. */
   public void drain(ChangeBuffer other) {
-    try {
-      other.bytes.writeTo(bytes);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    bytes.append(other.bytes);
     count += other.count;
     other.clear();
   }
@@ -53,11 +37,8 @@ public final class ChangeBuffer {
   }
 
   public void clear() {
-    if (bytes.size() > KEPT_BYTES) {
-      bytes = new ByteArrayOutputStream();
-      encoder = EncoderFactory.get().binaryEncoder(bytes, encoder);
-    }
-    bytes.reset();
+    bytes = bytes.size() > KEPT_BYTES ? new Output() : bytes;
+    bytes.clear();
     count = 0;
   }
 
@@ -65,12 +46,16 @@ public final class ChangeBuffer {
     return codec;
   }
 
-  void writeBatch(Position position, Encoder out) throws IOException {
-    out.writeString(Json.write(codec.shape()));
+  Output toBatch(Position position) {
+    Output out = new Output();
+    out.writeBytes(codec.shapeJson());
     out.writeString(Json.write(position));
-    out.writeArrayStart();
-    out.setItemCount(count);
-    out.writeFixed(bytes.toByteArray());
-    out.writeArrayEnd();
+    out.reserve(bytes.size() + 32);
+    if (count > 0) {
+      out.writeInt(count);
+      out.append(bytes);
+    }
+    out.writeInt(0);
+    return out;
   }
 }

@@ -1,6 +1,7 @@
 package io.tidewater.format.batch;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -9,32 +10,36 @@ import io.tidewater.format.Json;
 import io.tidewater.format.TableShape;
 import java.io.IOException;
 import java.util.function.Supplier;
-import org.apache.avro.Schema;
 import org.apache.avro.io.Decoder;
-import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** The changes of one table shape in Avro's binary encoding. */
 public final class ChangeCodec {
   private final TableShape shape;
   private final RowCodec rows;
-  private final Supplier<Schema> schema;
+  private final Supplier<String> schema;
+  private final Supplier<byte[]> shapeJson;
 
   public ChangeCodec(TableShape shape) {
     this.shape = shape;
     this.rows = new RowCodec(shape);
-    this.schema = Suppliers.memoize(() -> BatchSchema.of(shape));
+    this.schema = Suppliers.memoize(() -> BatchSchema.of(shape).toString());
+    this.shapeJson = Suppliers.memoize(() -> Json.write(shape).getBytes(UTF_8));
   }
 
   public TableShape shape() {
     return shape;
   }
 
-  Schema schema() {
+  byte[] shapeJson() {
+    return shapeJson.get();
+  }
+
+  String schema() {
     return schema.get();
   }
 
-  void write(Change change, Encoder out) throws IOException {
+  void write(Change change, Output out) {
     if (change instanceof Change.Copied copied) {
       out.writeIndex(BatchSchema.COPIED);
       rows.write(copied.row(), out);

@@ -3,20 +3,16 @@ package io.tidewater.format.batch;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.CRC32C;
-import org.apache.avro.Schema;
-import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileConstants;
-import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.io.DatumWriter;
-import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,33 +27,39 @@ record Container(Map<String, ByteBuffer> metadata, ByteBuffer block) {
   private static final int MARKER_BYTES = DataFileConstants.SYNC_SIZE;
   private static final int MAX_METADATA = 64;
 
-  interface Writing {
-    void writeTo(Encoder out) throws IOException;
-  }
-
   static byte[] write(
-      Schema schema, CodecFactory codec, Map<String, String> metadata, Writing datum) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    DatumWriter<Writing> direct =
-        new DatumWriter<>() {
-          @Override
-          public void setSchema(Schema unused) {}
-
-          @Override
-          public void write(Writing writing, Encoder encoder) throws IOException {
-            writing.writeTo(encoder);
-          }
-        };
-    int marker;
-    try (DataFileWriter<Writing> writer = new DataFileWriter<>(direct).setCodec(codec)) {
-      metadata.forEach(writer::setMeta);
-      writer.create(schema, out, Arrays.copyOf(TAG, MARKER_BYTES));
-      marker = (int) writer.sync() - MARKER_BYTES;
-      writer.append(datum);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      String schema, boolean compressed, Map<String, String> metadata, Output datum) {
+    Map<String, String> header = new TreeMap<>(metadata);
+    header.put(DataFileConstants.SCHEMA, schema);
+    header.put(
+        DataFileConstants.CODEC,
+        compressed ? DataFileConstants.ZSTANDARD_CODEC : DataFileConstants.NULL_CODEC);
+    byte[] seal = Arrays.copyOf(TAG, MARKER_BYTES);
+    Output out = new Output();
+    out.writeFixed(DataFileConstants.MAGIC, 0, DataFileConstants.MAGIC.length);
+    out.writeInt(header.size());
+    header.forEach(
+        (key, value) -> {
+          out.writeString(key);
+          out.writeString(value);
+        });
+    out.writeInt(0);
+    int marker = out.size();
+    out.writeFixed(seal, 0, MARKER_BYTES);
+    out.writeInt(1);
+    if (compressed) {
+      byte[] block = new byte[Math.toIntExact(Zstd.compressBound(datum.size()))];
+      try (ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(1).setChecksum(true)) {
+        out.writeBytes(
+            block,
+            0,
+            zstd.compressByteArray(block, 0, block.length, datum.array(), 0, datum.size()));
+      }
+    } else {
+      out.writeBytes(datum.array(), 0, datum.size());
     }
-    byte[] bytes = out.toByteArray();
+    byte[] bytes = Arrays.copyOf(out.array(), out.size() + MARKER_BYTES);
+    System.arraycopy(seal, 0, bytes, out.size(), MARKER_BYTES);
     int checksum = checksum(bytes, marker);
     ByteBuffer.wrap(bytes)
         .putInt(marker + TAG.length, checksum)

@@ -12,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.io.Decoder;
-import org.apache.avro.io.Encoder;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ final class RowCodec {
     this.types = shape.columns().stream().map(Column::type).toArray(ValueType[]::new);
   }
 
-  void write(@Nullable Object[] row, Encoder out) throws IOException {
+  void write(@Nullable Object[] row, Output out) {
     for (int i = 0; i < types.length; i++) {
       Object cell = row[i];
       if (cell == null) {
@@ -57,7 +56,7 @@ final class RowCodec {
     return row;
   }
 
-  private static void writeValue(ValueType type, Object cell, Encoder out) throws IOException {
+  private static void writeValue(ValueType type, Object cell, Output out) {
     switch (type.kind()) {
       case BOOLEAN -> out.writeBoolean((Boolean) cell);
       case INT, DATE -> out.writeInt((Integer) cell);
@@ -70,17 +69,15 @@ final class RowCodec {
                   .setScale(type.scale(), RoundingMode.UNNECESSARY)
                   .unscaledValue()
                   .toByteArray());
-      case STRING -> out.writeString((Utf8) cell);
+      case STRING -> out.writeBytes(((Utf8) cell).getBytes(), 0, ((Utf8) cell).getByteLength());
       case BINARY -> out.writeBytes((ByteBuffer) cell);
       case FLOAT_LIST -> {
         List<?> items = (List<?>) cell;
-        out.writeArrayStart();
-        out.setItemCount(items.size());
-        for (Object item : items) {
-          out.startItem();
-          out.writeFloat((Float) item);
+        if (!items.isEmpty()) {
+          out.writeInt(items.size());
+          items.forEach(item -> out.writeFloat((Float) item));
         }
-        out.writeArrayEnd();
+        out.writeInt(0);
       }
     }
   }

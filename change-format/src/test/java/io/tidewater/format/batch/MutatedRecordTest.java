@@ -15,8 +15,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
-import org.apache.avro.file.CodecFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -83,13 +81,12 @@ class MutatedRecordTest {
     assertThat(
             IntStream.range(0, MUTANTS / 2)
                 .mapToObj(
-                    i ->
-                        outcome(
-                            Container.write(
-                                Schema.create(Schema.Type.NULL),
-                                CodecFactory.zstandardCodec(1, true, true),
-                                metadata,
-                                out -> out.writeFixed(mutate(content))))))
+                    i -> {
+                      byte[] mutant = mutate(content);
+                      Output datum = new Output();
+                      datum.writeFixed(mutant, 0, mutant.length);
+                      return outcome(Container.write("\"null\"", true, metadata, datum));
+                    }))
         .containsOnly("read", "it is damaged or cut short");
   }
 

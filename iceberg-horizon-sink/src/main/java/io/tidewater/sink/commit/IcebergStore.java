@@ -1,6 +1,7 @@
 package io.tidewater.sink.commit;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import io.tidewater.format.Change;
@@ -15,6 +16,7 @@ import io.tidewater.sink.delta.Resolution;
 import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.layout.Layout;
 import io.tidewater.sink.layout.NameCase;
+import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.stream.Progress;
 import io.tidewater.sink.stream.Rewind;
 import io.tidewater.sink.stream.TableStore;
@@ -51,6 +53,8 @@ public final class IcebergStore implements TableStore {
   private Schema baseSchema = new Schema();
   // The ids of the snapshots that were sent with the pending changes.
   private final Set<Long> attempts = new HashSet<>();
+  // Once the catalog has refused a schema, new columns go last and none moves.
+  private boolean keepsOrder;
   private long transactionMicros;
   private long heapBytes;
 
@@ -151,7 +155,7 @@ public final class IcebergStore implements TableStore {
       table.awaitTurn();
       Snapshot snapshot = staged.currentSnapshot();
       attempts.add(snapshot.snapshotId());
-      table.publish(staged);
+      publish(staged);
       // The reply can be newer than the commit, and must then not be built on unchecked.
       checkState(
           table.metadata().currentSnapshot().snapshotId() == snapshot.snapshotId(),
@@ -209,6 +213,28 @@ public final class IcebergStore implements TableStore {
     }
   }
 
+  private void publish(BaseTable staged) {
+    Schema old = table.metadata().schema();
+    try {
+      table.publish(staged);
+    } catch (Halt e) {
+      if (!e.isOfRequest() || staged.schema().sameSchema(old)) {
+        throw e;
+      }
+      String reply = requireNonNull(e.getCause()).getMessage();
+      if (requireNonNull(pending).layout().schemaInOrderOf(old).sameSchema(staged.schema())) {
+        throw new ReplicationException(
+            name,
+            "the catalog refused its new schema (" + reply + ")",
+            "Rename or exclude any column whose name it refuses. Then name the table in the"
+                + " source's recopy.tables, and restart this task");
+      }
+      keepsOrder = true;
+      throw new IllegalStateException(
+          "The catalog refused the new schema, so columns will keep their order: " + reply);
+    }
+  }
+
   /** Rows that did not reach their file are only in Kafka, so another attempt would not help. */
   private void endFiles() {
     try {
@@ -242,14 +268,14 @@ public final class IcebergStore implements TableStore {
       }
       Layout layout = pending.layout();
       // A catalog learns of a field id only from a schema, and would otherwise give it out again.
-      Schema newest = pending.withNewestField().schema();
+      Schema newest = pending.withNewestField().schemaInOrderOf(base.schema());
       if (newest.highestFieldId()
           > Math.max(base.lastColumnId(), layout.schema().highestFieldId())) {
         builder.addSchema(newest);
       }
-      if (pending.setsSchema() && !layout.schema().sameSchema(base.schema())) {
-        builder.setCurrentSchema(
-            layout.schema(), Math.max(layout.lastFieldId(), base.lastColumnId()));
+      Schema schema = keepsOrder ? layout.schemaInOrderOf(base.schema()) : layout.schema();
+      if (pending.setsSchema() && !schema.sameSchema(base.schema())) {
+        builder.setCurrentSchema(schema, Math.max(layout.lastFieldId(), base.lastColumnId()));
       }
       if (pending.setsSchema()
           && !layout.shape().doc().equals(base.property(TableProperties.COMMENT, ""))) {

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowFiles implements AutoCloseable {
   private static final int CELL_BYTES = 24;
+  // The one thread that decodes cannot feed more.
+  private static final int MAX_STRIPES = 3;
   // A burst of a few chunks is not worth another file.
   private static final int CHUNKS_A_STRIPE = 16;
 
@@ -143,9 +145,9 @@ public final class RowFiles implements AutoCloseable {
           return stripe;
         }
       }
-      // Half the cores are left for the source, and for decoding.
-      if (stripes.isEmpty()
-          || (stripes.size() < threads.width() / 2 && chunks >= CHUNKS_A_STRIPE * stripes.size())) {
+
+      if (stripes.size() < Math.min(MAX_STRIPES, threads.width())
+          && chunks >= CHUNKS_A_STRIPE * stripes.size()) {
         stripes.add(new Stripe(writers.get()));
       } else {
         settle();

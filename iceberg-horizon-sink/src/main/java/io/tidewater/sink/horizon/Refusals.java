@@ -20,7 +20,7 @@ public final class Refusals {
       "Allow the workers' addresses in the account's network policy. Horizon does not support a"
           + " policy on the user; without any, a programmatic access token needs an authentication"
           + " policy with NETWORK_POLICY_EVALUATION = ENFORCED_NOT_REQUIRED";
-  private static final int CREATE_FAILURES = 5;
+  private static final int CREATE_FAILURES = 4;
 
   /** A call to the catalog, with the cause and cure of a 403 from Horizon. */
   public enum Call {
@@ -93,7 +93,9 @@ public final class Refusals {
     }
     if (denied) {
       return new Halt(
-          subject, refused + ", likely because " + call.cause, call.cure.formatted(role, database));
+          subject,
+          refused + ", likely because " + call.cause,
+          call.cure.formatted(role, database) + ". A network policy can also cause this");
     }
     if (call == Call.OPEN
         && (fault instanceof NoSuchWarehouseException || refused.contains("code: 404"))) {

@@ -8,6 +8,7 @@ import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
@@ -68,6 +69,18 @@ public record Layout(TableShape shape, NameCase names, Schema schema, int lastFi
           int old = added >= 0 ? width() + added : shape.indexOf(next.columns().get(index).id());
           return old < 0 ? null : field(old);
         });
+  }
+
+  /** The schema with the fields of an older one in their old order, and new ones after them. */
+  public Schema schemaInOrderOf(Schema old) {
+    List<Integer> ids = old.columns().stream().map(NestedField::fieldId).toList();
+    return new Schema(
+        schema.columns().stream()
+            .sorted(
+                Comparator.comparingInt(
+                    field ->
+                        ids.contains(field.fieldId()) ? ids.indexOf(field.fieldId()) : ids.size()))
+            .toList());
   }
 
   /** The number of the shape's columns. */

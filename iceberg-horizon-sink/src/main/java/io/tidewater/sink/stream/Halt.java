@@ -12,7 +12,7 @@ public final class Halt extends ReplicationException {
   }
 
   /** Whether the catalog found fault with one request, and might take another. */
-  boolean isOfRequest() {
+  public boolean isOfRequest() {
     return getCause() instanceof BadRequestException;
   }
 

@@ -10,6 +10,7 @@ import io.tidewater.source.copy.Database.Rows;
 import io.tidewater.source.schema.ColumnType.Kind;
 import io.tidewater.source.schema.TableDef;
 import io.tidewater.source.value.RowMapping;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,6 +32,8 @@ public final class ChunkedCopy {
   private static final Logger LOG = LoggerFactory.getLogger(ChunkedCopy.class);
   private static final Set<Kind> UNORDERED =
       EnumSet.of(Kind.ENUM, Kind.SET, Kind.BIT, Kind.FLOAT, Kind.DOUBLE);
+  private static final Set<Kind> INTEGERS =
+      EnumSet.of(Kind.TINYINT, Kind.SMALLINT, Kind.MEDIUMINT, Kind.INT, Kind.BIGINT);
   private static final int MAX_FAILURES = 5;
   private static final Duration PAUSE = Duration.ofSeconds(1);
   private static final long SMALL_CHUNK_BYTES = 2 << 20;
@@ -60,6 +63,9 @@ public final class ChunkedCopy {
   // What is still to be sent, in key order.
   private final List<Chunk> chunks = new ArrayList<>();
   private int rows;
+  private boolean counted;
+  // Whether the last chunk had a row for most of the whole numbers in its range.
+  private boolean dense;
   private int failures;
   private Instant notBefore = Instant.MIN;
 
@@ -116,6 +122,21 @@ public final class ChunkedCopy {
     if (chunk == null || now.isBefore(notBefore) || !copiers.mayRead(now)) {
       return false;
     }
+    if (dense
+        && !chunk.measured
+        && chunk.range.through().isEmpty()
+        && !chunk.range.after().isEmpty()) {
+      // So many numbers hold no more rows than that, which saves MySQL a pass to count them.
+      split(
+          chunk,
+          Optional.of(
+              List.of(
+                  new BigInteger(chunk.range.after().get(0))
+                      .add(BigInteger.valueOf(rows))
+                      .toString())));
+      return true;
+    }
+    counted = countsUp(mapping.table());
     Database database = copiers.database();
     Position visible = streamed.copy();
     boolean measured = chunk.measured;
@@ -188,12 +209,29 @@ public final class ChunkedCopy {
       chunk.measured = false;
       return;
     }
+    dense = counted && isDense(chunk.range, read.rows().size());
     current.get().forEach(out);
     chunks.remove(chunk);
     failures = 0;
     if (read.bytes() < SMALL_CHUNK_BYTES) {
       rows = (int) Math.min(2L * rows, copiers.chunkRows());
     }
+  }
+
+  /** Whether the key is one integer, in rising order. */
+  private static boolean countsUp(TableDef table) {
+    return table.keyColumns().size() == 1
+        && INTEGERS.contains(table.keyColumns().get(0).type().kind())
+        && !table.key().descending().get(0);
+  }
+
+  private static boolean isDense(KeyRange range, int rows) {
+    return !range.after().isEmpty()
+        && !range.through().isEmpty()
+        && new BigInteger(range.through().get(0))
+                .subtract(new BigInteger(range.after().get(0)))
+                .compareTo(BigInteger.valueOf(2L * rows))
+            <= 0;
   }
 
   private void failed(TableName table, RuntimeException failure, boolean explained, Instant now) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Schema;
@@ -20,6 +21,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequestParser;
+import org.apache.iceberg.types.Types;
 
 /** The rules for a commit. */
 public final class Commits {
@@ -47,7 +49,7 @@ public final class Commits {
             () -> {
               Table table = tables.loadTable(call.identifier());
               Refusal.unless(isCurrent(table, parsed), 409);
-              check(table, parsed.updates());
+              check(table, parsed.updates(), settings);
               if (settings.dropsCustomState()) {
                 CustomState.drop(request, table);
               }
@@ -67,7 +69,21 @@ public final class Commits {
     }
   }
 
-  private void check(Table table, List<MetadataUpdate> updates) {
+  /** Old columns keep their order and come first, and a decimal keeps its type. */
+  private static boolean isSeenChange(Schema old, Schema next) {
+    List<Types.NestedField> kept =
+        old.columns().stream().filter(field -> next.findField(field.fieldId()) != null).toList();
+    return IntStream.range(0, kept.size())
+        .allMatch(
+            i -> {
+              Types.NestedField was = kept.get(i);
+              Types.NestedField is = next.columns().get(i);
+              return was.fieldId() == is.fieldId()
+                  && (!(was.type() instanceof Types.DecimalType) || was.type().equals(is.type()));
+            });
+  }
+
+  private void check(Table table, List<MetadataUpdate> updates, SchemaSettings settings) {
     Map<Integer, Schema> schemas = new TreeMap<>(table.schemas());
     Set<Long> added = new HashSet<>();
     for (MetadataUpdate update : updates) {
@@ -79,6 +95,9 @@ public final class Commits {
           "Upgrading the format version is not supported");
       if (update instanceof MetadataUpdate.AddSchema add) {
         Names.checkColumns(add.schema());
+        Refusal.unless(
+            !settings.refusesUnseenChanges() || isSeenChange(table.schema(), add.schema()),
+            "This schema change is not supported");
         schemas.put(add.schema().schemaId(), add.schema());
       } else if (update instanceof MetadataUpdate.SetProperties set) {
         set.updated().keySet().forEach(Names::checkProperty);

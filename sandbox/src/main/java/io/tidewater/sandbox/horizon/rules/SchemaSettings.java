@@ -10,6 +10,7 @@ public final class SchemaSettings {
   private final Set<String> guardedTables = ConcurrentHashMap.newKeySet();
   private volatile boolean hasVolume = true;
   private volatile boolean dropsCustomState;
+  private volatile boolean refusesUnseenChanges;
   private volatile Duration storageLifetime = Duration.ofHours(1);
 
   /** Leaves new tables with no default external volume. */
@@ -30,6 +31,17 @@ public final class SchemaSettings {
   /** While on, a commit removes custom properties and stores no custom summary key. */
   public void dropCustomState(boolean on) {
     dropsCustomState = on;
+  }
+
+  /**
+   * Refuses the schema changes that nobody has reported Horizon to take: moves and wider decimals.
+   */
+  public void refuseUnseenSchemaChanges() {
+    refusesUnseenChanges = true;
+  }
+
+  boolean refusesUnseenChanges() {
+    return refusesUnseenChanges;
   }
 
   /** Sets the life of the storage credentials that are vended from now on. */

@@ -12,7 +12,7 @@
 
   <properties>
     <!-- How many cases or seeds share the sandbox at a time. -->
-    <atOnce>6</atOnce>
+    <atOnce>8</atOnce>
   </properties>
 
   <dependencies>

@@ -28,7 +28,9 @@ final class SharedSandbox implements ParameterResolver {
 
   private static SandboxOptions options(String name) {
     return SandboxOptions.in(Path.of("target", name))
-        .withMysql(System.getProperty("mysql", SandboxOptions.DEFAULT_MYSQL))
+        // Tests move few rows, so the optimising compiler would cost more than it saves.
+.withWorkerOptions(List.of("-XX:TieredStopAtLevel=1"))
+.withMysql(System.getProperty("mysql", SandboxOptions.DEFAULT_MYSQL))
         .withGtids(Boolean.parseBoolean(System.getProperty("gtids", "true")))
         .withCatalog(
             SandboxOptions.CatalogKind.valueOf(
@@ -53,9 +55,7 @@ final class SharedSandbox implements ParameterResolver {
       options =
           options("sandbox-horizon")
               .withCatalog(SandboxOptions.CatalogKind.HORIZON)
-              .withStorage(SandboxOptions.Storage.S3)
-              // Its tests move few rows, so the optimising compiler would cost more than it saves.
-              .withWorkerOptions(List.of("-XX:TieredStopAtLevel=1"));
+              .withStorage(SandboxOptions.Storage.S3);
     }
     return context
         .getRoot()

@@ -86,7 +86,7 @@ final class MapTable {
       pinned = version;
       own = loaded && !Objects.equals(progress, attempted) ? own : progress;
       loaded = true;
-      return new Stored(blind ? own : progress, !rows.isEmpty());
+      return new Stored(blind ? own : progress, null, !rows.isEmpty());
     }
 
     @Override

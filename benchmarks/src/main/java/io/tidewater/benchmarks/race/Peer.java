@@ -22,16 +22,20 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 
 /** Stock Debezium into Apache's Iceberg sink, which appends a row for each change. */
 final class Peer implements Contender {
-  private static final String SOURCE = "peer-source";
-  private static final String SINK = "peer-sink";
-  private static final TableIdentifier TABLE = TableIdentifier.of("peer", "changes");
+  private final String name;
+  private final String sourceName;
+  private final String sinkName;
 
   private final Sandbox sandbox;
   private final Pipeline pipeline;
   private final String table;
   private long expected;
 
-  Peer(Sandbox sandbox, Pipeline pipeline, String table) {
+  /** The name is that of its topics' prefix and its namespace. */
+  Peer(String name, Sandbox sandbox, Pipeline pipeline, String table) {
+    this.name = name;
+    this.sourceName = name + "-source";
+    this.sinkName = name + "-sink";
     this.sandbox = sandbox;
     this.pipeline = pipeline;
     this.table = pipeline.database() + "." + table;
@@ -40,34 +44,43 @@ final class Peer implements Contender {
   @Override
   public void copy(long rows) {
     Map<String, String> source =
-        settings(SOURCE, sandbox.sourceConfig(), "database.", "schema.history.");
+        settings("peer-source", sandbox.sourceConfig(), "database.", "schema.history.");
     // Its snapshot takes locks, which Tidewater's user may not.
     source.put("database.user", MySqlServer.ADMIN);
     source.put("database.password", "");
     source.put("table.include.list", table);
+    source.put("topic.prefix", name);
+    source.put("schema.history.internal.kafka.topic", name + "-history");
     Map<String, String> sink =
-        settings(SINK, sandbox.sinkConfig(), "iceberg.catalog.", "consumer.override.metadata.");
+        settings(
+            "peer-sink", sandbox.sinkConfig(), "iceberg.catalog.", "consumer.override.metadata.");
+    sink.put("iceberg.tables", name + ".changes");
     sink.put("topics", topicPrefix() + table);
     sink.put("iceberg.kafka.bootstrap.servers", sandbox.broker().address());
-    sandbox.connect().put(SOURCE, source);
-    sandbox.connect().put(SINK, sink);
+    sandbox.connect().put(sourceName, source);
+    sandbox.connect().put(sinkName, sink);
     await(rows);
   }
 
   @Override
   public void stopSource() {
-    sandbox.connect().stop(SOURCE);
+    sandbox.connect().stop(sourceName);
   }
 
   @Override
   public void catchUp(long changes) {
-    sandbox.connect().resume(SOURCE);
+    sandbox.connect().resume(sourceName);
     await(changes);
   }
 
   @Override
   public String topicPrefix() {
-    return "peer.";
+    return name + ".";
+  }
+
+  void remove() {
+    sandbox.connect().delete(sourceName);
+    sandbox.connect().delete(sinkName);
   }
 
   private void await(long more) {
@@ -78,7 +91,7 @@ final class Peer implements Contender {
         () -> {
           if (polls.incrementAndGet() % 30 == 0) {
             Optional<String> failure =
-                sandbox.connect().failure(SOURCE).or(() -> sandbox.connect().failure(SINK));
+                sandbox.connect().failure(sourceName).or(() -> sandbox.connect().failure(sinkName));
             checkState(failure.isEmpty(), "The peer failed: %s", failure);
           }
           return committedRows() >= expected;
@@ -89,7 +102,8 @@ final class Peer implements Contender {
 
   private long committedRows() {
     try {
-      Snapshot snapshot = sandbox.catalog().loadTable(TABLE).currentSnapshot();
+      Snapshot snapshot =
+          sandbox.catalog().loadTable(TableIdentifier.of(name, "changes")).currentSnapshot();
       return snapshot == null
           ? 0
           : Long.parseLong(

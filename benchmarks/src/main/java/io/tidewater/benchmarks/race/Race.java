@@ -1,6 +1,8 @@
 package io.tidewater.benchmarks.race;
 
 import com.google.common.collect.Iterables;
+import io.tidewater.benchmarks.tables.Rows;
+import io.tidewater.benchmarks.tables.Shape;
 import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.compare.Digests;
 import io.tidewater.sandbox.pipeline.Pipeline;
@@ -12,6 +14,9 @@ import org.apache.kafka.clients.admin.Admin;
 
 /** Gives one table's copy and backlogs to each contender in turn, Tidewater first. */
 public final class Race {
+  private static final String WARM_UP = "warmup";
+  private static final int WARM_UP_ROWS = 500_000;
+
   private final Sandbox sandbox;
   private final Pipeline pipeline;
   private final String table;
@@ -25,8 +30,21 @@ public final class Race {
     this.meter = meter;
     contenders.add(new Tidewater(pipeline, table));
     if (withPeer) {
-      contenders.add(new Peer(sandbox, pipeline, table));
+      warmUp();
+      contenders.add(new Peer("peer", sandbox, pipeline, table));
     }
+  }
+
+  /**
+   * Whoever goes first would otherwise pay for compiling what both use: Connect, Kafka's clients,
+   * TLS and the servers. Only the peer does this, so Tidewater's own code still starts cold.
+   */
+  private void warmUp() {
+    new Rows(pipeline.session(), WARM_UP, Shape.orders()).load(WARM_UP_ROWS);
+    Peer peer = new Peer(WARM_UP, sandbox, pipeline, WARM_UP);
+    peer.copy(WARM_UP_ROWS);
+    peer.remove();
+    pipeline.execute("DROP TABLE " + WARM_UP);
   }
 
   public void copy(long rows) {

@@ -3,6 +3,8 @@ package io.tidewater.format.batch;
 import static java.util.Objects.requireNonNull;
 
 import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.tidewater.format.Batch;
 import io.tidewater.format.Change;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class BatchReader {
   // An update holds two rows of 64 MiB at most, whose text may have tripled on its way to UTF-8.
   private static final int MAX_BATCH_BYTES = 1 << 30;
+
+  // A larger size, or none, is found out by reading.
+  private static final int TRUSTED_BYTES = 2 << 20;
 
   private interface Parsing<T> {
     T parse() throws IOException;
@@ -65,14 +70,23 @@ public final class BatchReader {
     return Optional.of(batch(Container.read(whole).block()));
   }
 
-  private static Batch batch(ByteBuffer block) throws IOException {
-    byte[] bytes;
+  private static byte[] inflate(ByteBuffer block) throws IOException {
+    long size = Zstd.getFrameContentSize(block.array(), block.arrayOffset(), block.remaining());
+    if (size > 0 && size <= TRUSTED_BYTES) {
+      try (ZstdDecompressCtx zstd = new ZstdDecompressCtx()) {
+        return zstd.decompress(block.array(), block.arrayOffset(), block.remaining(), (int) size);
+      }
+    }
     try (InputStream zstd =
         new ZstdInputStreamNoFinalizer(
             new ByteArrayInputStream(block.array(), block.arrayOffset(), block.remaining()),
             RecyclingBufferPool.INSTANCE)) {
-      bytes = zstd.readNBytes(MAX_BATCH_BYTES);
+      return zstd.readNBytes(MAX_BATCH_BYTES);
     }
+  }
+
+  private static Batch batch(ByteBuffer block) throws IOException {
+    byte[] bytes = inflate(block);
     Input in = new Input(bytes, 0, bytes.length);
     TableShape shape = Json.read(in.text(), TableShape.class);
     Position position = requireNonNull(Json.read(in.text(), Position.class));

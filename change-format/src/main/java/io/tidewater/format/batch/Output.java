@@ -93,7 +93,10 @@ final class Output {
 
   void reserve(int more) {
     if (more > bytes.length - size) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), size + size / 2));
+      bytes =
+          Arrays.copyOf(
+              bytes,
+              Math.max(Math.addExact(size, more), size < 1 << 20 ? 4 * size : size + size / 2));
     }
   }
 }

@@ -82,6 +82,18 @@ final class RowCodec {
     }
   }
 
+  /** A number that fits a long is a third of the size that way. */
+  private static BigDecimal decimal(byte[] unscaled, int scale) {
+    if (unscaled.length > Long.BYTES) {
+      return new BigDecimal(new BigInteger(unscaled), scale);
+    }
+    long value = unscaled[0];
+    for (int i = 1; i < unscaled.length; i++) {
+      value = value << Byte.SIZE | Byte.toUnsignedLong(unscaled[i]);
+    }
+    return BigDecimal.valueOf(value, scale);
+  }
+
   private static Object readValue(ValueType type, Input in) throws IOException {
     Decoder values = in.values();
     return switch (type.kind()) {
@@ -90,7 +102,7 @@ final class RowCodec {
       case LONG, TIME, TIMESTAMP, TIMESTAMPTZ -> values.readLong();
       case FLOAT -> values.readFloat();
       case DOUBLE -> values.readDouble();
-      case DECIMAL -> new BigDecimal(new BigInteger(in.bytes()), type.scale());
+      case DECIMAL -> decimal(in.bytes(), type.scale());
       case STRING -> new Utf8(in.bytes());
       case BINARY -> ByteBuffer.wrap(in.bytes());
       case FLOAT_LIST -> {

@@ -69,8 +69,11 @@ public final class IcebergStore implements TableStore {
   @Override
   public Stored load() {
     return table.load()
-        ? new Stored(StoredProgress.read(name, table.metadata()), hasRows(table.view()))
-        : new Stored(null, false);
+        ? new Stored(
+            StoredProgress.read(name, table.metadata()),
+            StoredProgress.readEarlier(name, table.metadata()),
+            hasRows(table.view()))
+        : new Stored(null, null, false);
   }
 
   private static boolean hasRows(BaseTable loaded) {

@@ -27,7 +27,24 @@ final class StoredProgress {
   private StoredProgress() {}
 
   static @Nullable Progress read(TableName table, TableMetadata metadata) {
-    String json = find(metadata);
+    return parse(table, find(metadata));
+  }
+
+  /** That of the nearest ancestor which has any. Later commits may have lost theirs. */
+  static @Nullable Progress readEarlier(TableName table, TableMetadata metadata) {
+    Snapshot current = metadata.currentSnapshot();
+    return current == null
+        ? null
+        : parse(
+            table,
+            Streams.stream(SnapshotUtil.ancestorsOf(current.snapshotId(), metadata::snapshot))
+                .map(StoredProgress::summary)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null));
+  }
+
+  private static @Nullable Progress parse(TableName table, @Nullable String json) {
     if (json == null) {
       return null;
     }
@@ -49,15 +66,8 @@ final class StoredProgress {
     if (current != null && summary(current) != null) {
       return summary(current);
     }
-    if (current == null) {
+    if (current == null || property == null) {
       return property;
-    }
-    if (property == null) {
-      return Streams.stream(SnapshotUtil.ancestorsOf(current.snapshotId(), metadata::snapshot))
-          .map(StoredProgress::summary)
-          .filter(Objects::nonNull)
-          .findFirst()
-          .orElse(null);
     }
     Snapshot own =
         Iterables.find(metadata.snapshots(), snapshot -> property.equals(summary(snapshot)), null);

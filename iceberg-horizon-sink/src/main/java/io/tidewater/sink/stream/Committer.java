@@ -54,6 +54,15 @@ final class Committer {
   private Progress settle(@Nullable Progress from, Progress to) {
     TableStore.Stored stored = store.load();
     Progress found = stored.progress();
+    Progress reached = stored.reached();
+    // Whatever came after this writer's last commit is this one, or another writer's.
+    if (found == null
+        && reached != null
+        && (from == null
+            ? reached.generation().equals(to.generation())
+            : reached.mark().compareTo(from.mark()) > 0)) {
+      found = reached;
+    }
     if (found != null && found.commitId().equals(to.commitId())) {
       return to;
     }

@@ -7,8 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A destination table, with the changes that wait to be committed to it. */
 public interface TableStore extends AutoCloseable {
-  /** What a load found. An absent table has no progress and no rows. */
-  record Stored(@Nullable Progress progress, boolean hasRows) {}
+  /**
+   * What a load found. An absent table has no progress and no rows.
+   *
+   * @param reached progress that the table has come to or passed, which its history may still show
+   *     when its own has vanished
+   */
+  record Stored(@Nullable Progress progress, @Nullable Progress reached, boolean hasRows) {}
 
   /**
    * Reads the table as it is now. The next commit builds on this state, and each later one on the

@@ -223,9 +223,7 @@ class TopicReaderTest {
     send(null, new Change.Begin("server", 9, 0), new Change.Delete(new Object[] {2}));
     restartAt(0);
     read();
-    Table loaded = table.load();
-    loaded.newAppend().commit();
-    loaded.updateProperties().remove("tidewater.progress").commit();
+    loseProgress();
 
     try (stale) {
       assertThat(stale.tick()).as("the offset to read again from").isPresent();
@@ -305,7 +303,6 @@ class TopicReaderTest {
     Table loaded = table.load();
     loaded.newAppend().commit();
     loaded.updateProperties().remove("tidewater.progress").commit();
-    loaded.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
   }
 
   private void copy(boolean requested, int id) {

@@ -17,7 +17,7 @@ final class JsonBinary {
   private static final int LARGE_OBJECT = 1;
   private static final int SMALL_ARRAY = 2;
   private static final int LARGE_ARRAY = 3;
-  private static final int LITERAL = 4;
+  static final int LITERAL = 4;
   private static final int INT16 = 5;
   private static final int UINT16 = 6;
   private static final int INT32 = 7;
@@ -34,72 +34,110 @@ final class JsonBinary {
 
   private JsonBinary() {}
 
-  static JsonValue value(int type, ByteBuffer in) {
-    if (type >= SMALL_OBJECT && type <= LARGE_ARRAY) {
-      return container(
-          type <= LARGE_OBJECT,
-          type == SMALL_OBJECT || type == SMALL_ARRAY ? 2 : 4,
-          Numbers.slice(in, in.remaining()));
+  /**
+   * An array or an object: a count, a size, an entry for each key and each value, and their data.
+   */
+  private record Container(boolean object, int width, int count, ByteBuffer in) {
+    static Container of(int type, ByteBuffer bytes) {
+      ByteBuffer in = Numbers.slice(bytes, bytes.remaining());
+      int width = type == SMALL_OBJECT || type == SMALL_ARRAY ? 2 : 4;
+      return new Container(
+          type <= LARGE_OBJECT, width, Math.toIntExact(Numbers.littleEndian(in, width)), in);
     }
-    return new JsonValue.Scalar(
-        switch (type) {
-          case LITERAL -> LITERALS.get(in.get());
-          case INT16 -> Short.toString(in.getShort());
-          case UINT16 -> Integer.toString(in.getChar());
-          case INT32 -> Integer.toString(in.getInt());
-          case UINT32 -> Integer.toUnsignedString(in.getInt());
-          case INT64 -> Long.toString(in.getLong());
-          case UINT64 -> Long.toUnsignedString(in.getLong());
-          case DOUBLE -> {
-            String text = Numbers.text(in.getDouble());
-            yield text.contains(".") || text.contains("e") ? text : text + ".0";
-          }
-          case STRING -> quote(text(in, variableLength(in)));
-          case OPAQUE -> opaque(in.get() & 0xFF, Numbers.slice(in, variableLength(in)));
-          default -> throw new Undecodable("a JSON value has the unknown type " + type);
-        });
+
+    String key(int index) {
+      int offset = offset(2 * width + index * (width + 2));
+      int length = in.getChar();
+      return text(in.position(offset), length);
+    }
+
+    /** Moves to a value, and returns its type. */
+    int seek(int index) {
+      int entry = 2 * width + (object ? count * (width + 2) : 0) + index * (1 + width);
+      int type = in.get(entry);
+      boolean inline = type >= LITERAL && type <= (width == 2 ? UINT16 : UINT32);
+      in.position(inline ? entry + 1 : offset(entry + 1));
+      return type;
+    }
+
+    private int offset(int at) {
+      return Math.toIntExact(Numbers.littleEndian(in.position(at), width));
+    }
   }
 
-  static String quote(String text) {
-    StringBuilder out = new StringBuilder(text.length() + 2).append('"');
+  /** Prints the value at the buffer's position. */
+  static void print(int type, ByteBuffer in, StringBuilder out) {
+    switch (type) {
+      case SMALL_OBJECT, LARGE_OBJECT, SMALL_ARRAY, LARGE_ARRAY ->
+          print(Container.of(type, in), out);
+      case LITERAL -> out.append(LITERALS.get(in.get()));
+      case INT16 -> out.append(in.getShort());
+      case UINT16 -> out.append((int) in.getChar());
+      case INT32 -> out.append(in.getInt());
+      case UINT32 -> out.append(Integer.toUnsignedLong(in.getInt()));
+      case INT64 -> out.append(in.getLong());
+      case UINT64 -> out.append(Long.toUnsignedString(in.getLong()));
+      case DOUBLE -> {
+        String text = Numbers.text(in.getDouble());
+        out.append(text).append(text.contains(".") || text.contains("e") ? "" : ".0");
+      }
+      case STRING -> quote(text(in, variableLength(in)), out);
+      case OPAQUE -> out.append(opaque(in.get() & 0xFF, Numbers.slice(in, variableLength(in))));
+      default -> throw new Undecodable("a JSON value has the unknown type " + type);
+    }
+  }
+
+  private static void print(Container container, StringBuilder out) {
+    out.append(container.object ? '{' : '[');
+    for (int i = 0; i < container.count; i++) {
+      out.append(i == 0 ? "" : ", ");
+      if (container.object) {
+        quote(container.key(i), out).append(": ");
+      }
+      print(container.seek(i), container.in, out);
+    }
+    out.append(container.object ? '}' : ']');
+  }
+
+  static JsonValue open(JsonValue.Stored value) {
+    if (value.type() < SMALL_OBJECT || value.type() > LARGE_ARRAY) {
+      return value;
+    }
+    Container container = Container.of(value.type(), value.bytes().rewind());
+    List<JsonValue> items = new ArrayList<>();
+    SortedMap<String, JsonValue> members = new TreeMap<>(KEY_ORDER);
+    for (int i = 0; i < container.count; i++) {
+      items.add(
+          new JsonValue.Stored(
+              container.seek(i), Numbers.slice(container.in, container.in.remaining())));
+      if (container.object) {
+        members.put(container.key(i), items.get(i));
+      }
+    }
+    return container.object ? new JsonValue.Members(members) : new JsonValue.Items(items);
+  }
+
+  static StringBuilder quote(String text, StringBuilder out) {
+    out.append('"');
+    int plain = 0;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (c >= ' ' && c != '"' && c != '\\') {
-        out.append(c);
-      } else {
+      if (c < ' ' || c == '"' || c == '\\') {
         int escape = "\"\\\b\f\n\r\t".indexOf(c);
-        out.append('\\')
+        out.append(text, plain, i)
+            .append('\\')
             .append(
                 escape >= 0
                     ? "\"\\bfnrt".substring(escape, escape + 1)
                     : "u" + HexFormat.of().toHexDigits(c));
+        plain = i + 1;
       }
     }
-    return out.append('"').toString();
+    return out.append(text.substring(plain)).append('"');
   }
 
-  private static JsonValue container(boolean object, int width, ByteBuffer in) {
-    int count = Math.toIntExact(Numbers.littleEndian(in, width));
-    int keys = 2 * width;
-    int values = keys + (object ? count * (width + 2) : 0);
-    List<JsonValue> items = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      int type = in.position(values + i * (1 + width)).get();
-      boolean inline = type >= LITERAL && type <= (width == 2 ? UINT16 : UINT32);
-      items.add(
-          value(type, inline ? in : in.position(Math.toIntExact(Numbers.littleEndian(in, width)))));
-    }
-    if (!object) {
-      return new JsonValue.Items(items);
-    }
-    SortedMap<String, JsonValue> members = new TreeMap<>(KEY_ORDER);
-    for (int i = 0; i < count; i++) {
-      int offset =
-          Math.toIntExact(Numbers.littleEndian(in.position(keys + i * (width + 2)), width));
-      int length = in.getChar();
-      members.put(text(in.position(offset), length), items.get(i));
-    }
-    return new JsonValue.Members(members);
+  private static String quote(String text) {
+    return quote(text, new StringBuilder()).toString();
   }
 
   /** A value of one of MySQL's column types, by its number in the protocol. */

@@ -22,8 +22,9 @@ public final class JsonDiff {
 
   private JsonDiff() {}
 
-  /** Changes the document by all the diffs in a little-endian buffer. */
-  public static JsonValue apply(JsonValue document, ByteBuffer diffs) {
+  /** The document after all the diffs in a little-endian buffer. */
+  public static JsonValue apply(JsonValue stored, ByteBuffer diffs) {
+    JsonValue document = stored.opened();
     while (diffs.hasRemaining()) {
       int operation = diffs.get();
       List<Object> path = steps(new String(Numbers.bytes(diffs, Numbers.packed(diffs)), UTF_8));
@@ -31,7 +32,9 @@ public final class JsonDiff {
           operation == REMOVE ? null : JsonValue.parse(Numbers.slice(diffs, Numbers.packed(diffs)));
       JsonValue parent = document;
       for (Object step : path.subList(0, path.size() - 1)) {
-        parent = child(parent, step);
+        JsonValue child = child(parent, step).opened();
+        change(parent, step, REPLACE, child);
+        parent = child;
       }
       change(parent, path.get(path.size() - 1), operation, value);
     }

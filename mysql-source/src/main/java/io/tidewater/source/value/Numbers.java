@@ -90,7 +90,11 @@ public final class Numbers {
 
   /** The fewest digits that read back as the same double, laid out as MySQL does. */
   static String text(double value) {
-    BigDecimal digits = new BigDecimal(NumberOutput.toString(value, true));
+    String shortest = NumberOutput.toString(value, true);
+    if (shortest.indexOf('E') < 0) {
+      return shortest.endsWith(".0") ? shortest.substring(0, shortest.length() - 2) : shortest;
+    }
+    BigDecimal digits = new BigDecimal(shortest);
     // That algorithm gives two digits where one would do.
     BigDecimal one = digits.round(new MathContext(1));
     return layOut(one.doubleValue() == value ? one : digits, value);

@@ -20,7 +20,7 @@ class PluginZipIT {
   private static final Pattern KAFKA_CLASS = Pattern.compile("org/apache/kafka/[\\w/]+");
   private static final Pattern PUBLIC_API =
       Pattern.compile(
-          "org/apache/kafka/(clients/(admin|consumer|producer)|common(/(config|errors|serialization))?|connect/(connector|data|errors|sink|source|storage))/[A-Z]\\w*");
+          "org/apache/kafka/(clients/(admin|consumer|producer)|common(/(config|errors|metrics|serialization))?|connect/(connector|data|errors|sink|source|storage))/[A-Z]\\w*");
 
   @ParameterizedTest
   @CsvSource({"mysql-source, source.SourceConnector", "iceberg-horizon-sink, sink.SinkConnector"})

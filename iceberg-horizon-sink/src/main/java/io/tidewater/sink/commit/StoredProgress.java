@@ -57,8 +57,7 @@ final class StoredProgress {
 
   /**
    * The property outlives the snapshots that others add and expire, but does not follow a rollback.
-   * So it counts unless the history proves that its own snapshot was undone. Without it, the
-   * nearest ancestor's summary does.
+   * So it counts unless the history proves that its own snapshot was undone.
    */
   private static @Nullable String find(TableMetadata metadata) {
     Snapshot current = metadata.currentSnapshot();

@@ -29,8 +29,8 @@ final class SharedSandbox implements ParameterResolver {
   private static SandboxOptions options(String name) {
     return SandboxOptions.in(Path.of("target", name))
         // Tests move few rows, so the optimising compiler would cost more than it saves.
-.withWorkerOptions(List.of("-XX:TieredStopAtLevel=1"))
-.withMysql(System.getProperty("mysql", SandboxOptions.DEFAULT_MYSQL))
+        .withWorkerOptions(List.of("-XX:TieredStopAtLevel=1"))
+        .withMysql(System.getProperty("mysql", SandboxOptions.DEFAULT_MYSQL))
         .withGtids(Boolean.parseBoolean(System.getProperty("gtids", "true")))
         .withCatalog(
             SandboxOptions.CatalogKind.valueOf(

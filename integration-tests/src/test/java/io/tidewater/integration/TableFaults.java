@@ -103,7 +103,7 @@ abstract class TableFaults {
     Transaction change = drill.table().newTransaction();
     change.newAppend().commit();
     change.updateProperties().remove(Drill.PROGRESS).commit();
-    
+
     change.commitTransaction();
     assertThat(drill.table().properties()).doesNotContainKey(Drill.PROGRESS);
     assertThat(drill.table().currentSnapshot().summary()).doesNotContainKey(Drill.PROGRESS);

@@ -14,7 +14,6 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.types.Password;
 
 /** The {@code snowflake.*} settings, and the catalog properties that follow from them. */
 public final class HorizonSettings {
@@ -173,6 +172,6 @@ public final class HorizonSettings {
   }
 
   private static void secret(ConfigDef definition, String key, String doc) {
-    definition.define(key, ConfigDef.Type.PASSWORD, new Password(""), Importance.HIGH, doc);
+    definition.define(key, ConfigDef.Type.PASSWORD, null, Importance.HIGH, doc);
   }
 }

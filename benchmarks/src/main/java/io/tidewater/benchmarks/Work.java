@@ -1,5 +1,7 @@
 package io.tidewater.benchmarks;
 
+import java.util.UUID;
+
 /** What can be measured. Sizes are multiplied by the command's scale. */
 enum Work {
   ORDERS,

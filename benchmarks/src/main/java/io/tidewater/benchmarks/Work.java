@@ -1,7 +1,5 @@
 package io.tidewater.benchmarks;
 
-import java.util.UUID;
-
 /** What can be measured. Sizes are multiplied by the command's scale. */
 enum Work {
   ORDERS,

@@ -1,7 +1,5 @@
 package io.tidewater.format;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

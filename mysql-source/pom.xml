@@ -73,6 +73,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
     <!-- SSHD has Ed25519, which is OpenSSH's default for keys, only through this. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>

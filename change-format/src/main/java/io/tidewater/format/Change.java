@@ -1,13 +1,15 @@
 package io.tidewater.format;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One step in the life of a table. A row is an array of cells in the order of the table's shape.
- * The {@code before} row of a table with a key holds the key's cells only.
+ * The {@code before} row of a table with a key may hold the key's cells only.
  */
 @SuppressWarnings("ArrayRecordComponent") // Rows are the hot path; changes are never compared.
 public sealed interface Change {
@@ -27,7 +29,12 @@ public sealed interface Change {
    * A foreign key's action on every row that equals {@code match} in the cells where that is not
    * null: those cells take their values from {@code set}, or without one the row is deleted.
    */
-  record Cascade(@Nullable Object[] match, @Nullable Object @Nullable [] set) implements Logged {}
+  record Cascade(@Nullable Object[] match, @Nullable Object @Nullable [] set) implements Logged {
+    /** The places of the foreign key's cells. */
+    public List<Integer> places() {
+      return IntStream.range(0, match.length).filter(i -> match[i] != null).boxed().toList();
+    }
+  }
 
   record Truncate() implements Logged {}
 
@@ -40,6 +47,15 @@ public sealed interface Change {
   record CopyEnd() implements Change {}
 
   record Dropped() implements Change {}
+
+  /** Some of a row's cells, fit to be the key of a map. */
+  static List<@Nullable Object> cellsAt(@Nullable Object[] row, List<Integer> places) {
+    List<@Nullable Object> cells = new ArrayList<>(places.size());
+    for (int place : places) {
+      cells.add(row[place]);
+    }
+    return cells;
+  }
 
   /** The bytes in a row's cells of no fixed size. */
   static long payloadBytes(@Nullable Object[] row) {

@@ -1,7 +1,9 @@
 package io.tidewater.format;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the source says of itself on its heartbeat topic. Kafka has acknowledged every table's
@@ -19,7 +21,8 @@ public record SourceStatus(
    * A captured table.
    *
    * @param topic empty before it has one
-   * @param reason the cause of the present or last copy
+   * @param reason the cause of the present or last copy, or of a sync's failure
+   * @param sync null unless the table is polled
    */
   public record Table(
       TableName name,
@@ -28,9 +31,33 @@ public record SourceStatus(
       String reason,
       long copiedRows,
       long estimatedRows,
-      long secondsLeft) {}
+      long secondsLeft,
+      @Nullable Sync sync) {
+    public Table(
+        TableName name,
+        String topic,
+        State state,
+        String reason,
+        long copiedRows,
+        long estimatedRows,
+        long secondsLeft) {
+      this(name, topic, state, reason, copiedRows, estimatedRows, secondsLeft, null);
+    }
+  }
 
-  /** Only a table that is streaming equals MySQL's at the position, with its records so far. */
+  /**
+   * The runs of a polled table.
+   *
+   * @param lastRunMillis when the last run that succeeded began
+   * @param rows how many that one read
+   */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Sync(long lastRunMillis, long rows, long nextRunMillis) {}
+
+  /**
+   * Only a table that is streaming equals MySQL's at the position, or if it is polled as of its
+   * last run, with its records so far.
+   */
   public enum State {
     /** For a copy to start, or for a check of its definition. */
     WAITING,
@@ -38,7 +65,9 @@ public record SourceStatus(
     STREAMING,
     /** Rows changed without row events, and the copy that mends that has not started. */
     REPAIR_PENDING,
-    DROPPED
+    DROPPED,
+    /** The last run of a polled table. */
+    FAILED
   }
 
   public SourceStatus {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.google.common.base.Enums;
@@ -40,7 +41,8 @@ final class StatusCodec {
       String reason,
       long copiedRows,
       long estimatedRows,
-      long secondsLeft) {}
+      long secondsLeft,
+      @JsonInclude(JsonInclude.Include.NON_NULL) SourceStatus.@Nullable Sync sync) {}
 
   private StatusCodec() {}
 
@@ -96,7 +98,8 @@ final class StatusCodec {
         table.reason(),
         table.copiedRows(),
         table.estimatedRows(),
-        table.secondsLeft());
+        table.secondsLeft(),
+        table.sync());
   }
 
   private static Table table(Row row, String prefix) {
@@ -109,6 +112,7 @@ final class StatusCodec {
         requireNonNull(row.reason),
         row.copiedRows,
         row.estimatedRows,
-        row.secondsLeft);
+        row.secondsLeft,
+        row.sync);
   }
 }

@@ -1,5 +1,7 @@
 package io.tidewater.format;
 
+import org.jspecify.annotations.Nullable;
+
 /** The type of a column's cells. Precision and scale are zero unless the kind is decimal. */
 public record ValueType(Kind kind, int precision, int scale) {
   /** Each kind names the Java class of its cells. Any cell may also be null or {@link Invalid}. */
@@ -29,7 +31,9 @@ public record ValueType(Kind kind, int precision, int scale) {
     /** {@code ByteBuffer}. */
     BINARY,
     /** {@code List<Float>}. */
-    FLOAT_LIST
+    FLOAT_LIST,
+    /** {@code Utf8}: a JSON document, which is stored as a variant. */
+    VARIANT
   }
 
   public static ValueType of(Kind kind) {
@@ -38,6 +42,17 @@ public record ValueType(Kind kind, int precision, int scale) {
 
   public static ValueType decimal(int precision, int scale) {
     return new ValueType(Kind.DECIMAL, precision, scale);
+  }
+
+  /** The cell of a type that widens to this one, as a cell of this. */
+  public @Nullable Object widen(@Nullable Object cell) {
+    if (cell instanceof Integer number && kind == Kind.LONG) {
+      return number.longValue();
+    }
+    if (cell instanceof Float number && kind == Kind.DOUBLE) {
+      return number.doubleValue();
+    }
+    return cell;
   }
 
   /** Whether cells stored under this type can be read under the other as they are. */

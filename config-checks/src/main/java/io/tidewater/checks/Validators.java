@@ -3,6 +3,7 @@ package io.tidewater.checks;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.kafka.common.config.ConfigDef;
@@ -13,7 +14,21 @@ public final class Validators {
   public static final ConfigDef.Validator HOST_OR_NONE = host("|");
   public static final ConfigDef.Validator HOST = host("");
 
+  public static final ConfigDef.Validator ZONE =
+      parses(Validators::zone, "a zone such as Europe/Paris or +02:00");
+
   private Validators() {}
+
+  /** Takes any case, and empty for UTC. */
+  public static ZoneId zone(String name) {
+    return ZoneId.of(
+        name.isEmpty()
+            ? "UTC"
+            : ZoneId.getAvailableZoneIds().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .orElse(name));
+  }
 
   public static ConfigDef.Validator matches(String pattern, String expected) {
     return parses(text -> checkArgument(text.matches(pattern)), expected);

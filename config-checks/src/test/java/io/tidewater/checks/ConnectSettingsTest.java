@@ -38,7 +38,7 @@ class ConnectSettingsTest {
     settings.put(name, value);
 
     assertThat(
-            ConnectSettings.check(settings).stream()
+            ConnectSettings.checkBatches(settings).stream()
                 .map(finding -> finding.severity() + " " + finding.setting())
                 .collect(Collectors.joining()))
         .isEqualTo(expected);

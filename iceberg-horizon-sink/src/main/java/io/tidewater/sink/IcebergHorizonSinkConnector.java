@@ -44,7 +44,7 @@ public final class IcebergHorizonSinkConnector extends SinkConnector {
 
   @Override
   public List<Map<String, String>> taskConfigs(int maxTasks) {
-    return Collections.nCopies(maxTasks, settings);
+    return Collections.nCopies(SinkChecks.maySplitTopics(settings) ? 1 : maxTasks, settings);
   }
 
   @Override

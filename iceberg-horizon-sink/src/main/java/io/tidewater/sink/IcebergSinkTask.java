@@ -2,8 +2,10 @@ package io.tidewater.sink;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidewater.format.ReplicationException;
+import com.google.common.collect.Maps;
+import io.tidewater.checks.ConnectSettings;
 import io.tidewater.format.metrics.TaskMetrics;
+import io.tidewater.sink.records.Records;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -11,8 +13,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -29,13 +31,16 @@ public final class IcebergSinkTask extends SinkTask {
   private static final long POLL_MILLIS = 100;
   private static final Duration LAST_COMMITS = Duration.ofMinutes(1);
 
-  private record Started(Writers writers, TableMetrics metrics, boolean pausesTables) {}
+  private record Started(
+      Writers writers, TableMetrics metrics, boolean pausesTables, boolean hasDeadLetters) {}
 
   private record Ending(Throwable cause, Instant deadline) {}
 
-  private final Map<TopicPartition, TopicLane> lanes = new HashMap<>();
-  private final Set<TopicPartition> paused = new HashSet<>();
-  private final Set<TopicPartition> failed = new HashSet<>();
+  // All by topic.
+  private final Map<String, Set<Integer>> assigned = new HashMap<>();
+  private final Map<String, TopicLane> lanes = new HashMap<>();
+  private final Set<String> paused = new HashSet<>();
+  private final Set<String> failed = new HashSet<>();
   private @Nullable Started started;
   private @Nullable Ending ending;
 
@@ -48,22 +53,24 @@ public final class IcebergSinkTask extends SinkTask {
   public void start(Map<String, String> settings) {
     SinkConfig config = new SinkConfig(settings);
     String connector = settings.getOrDefault("name", "");
+    boolean pausesTables = SinkConfig.pausesTables(settings);
+    boolean hasDeadLetters = ConnectSettings.hasDeadLetters(settings);
     started =
         new Started(
-            new Writers(config),
+            new Writers(config, hasDeadLetters ? context.errantRecordReporter() : null),
             new TableMetrics(
-                TaskMetrics.of(connector, () -> context.pluginMetrics()),
-                connector,
-                config.pausesTables()),
-            config.pausesTables());
+                TaskMetrics.of(connector, () -> context.pluginMetrics()), connector, pausesTables),
+            pausesTables,
+            hasDeadLetters);
   }
 
   @Override
   public void open(Collection<TopicPartition> partitions) {
+    partitions.forEach(partition -> numbers(partition.topic()).add(partition.partition()));
     // A table has metrics before its next record comes.
     partitions.stream()
         .filter(partition -> partition.partition() == 0)
-        .forEach(partition -> lanes.computeIfAbsent(partition, this::newLane));
+        .forEach(partition -> lane(partition.topic()));
     // Connect remembers a pause from when this task last had the topic.
     context.resume(partitions.toArray(TopicPartition[]::new));
     context.timeout(POLL_MILLIS);
@@ -73,15 +80,19 @@ public final class IcebergSinkTask extends SinkTask {
   public void put(Collection<SinkRecord> records) {
     Started running = requireNonNull(started);
     for (SinkRecord record : records) {
+      // A converter that drops schemas would send every record to the dead letters.
+      if (!running.hasDeadLetters || record.value() instanceof Map) {
+        Records.wrongConverter(record).ifPresent(this::end);
+      }
       if (ending == null) {
-        add(record);
+        lane(record.originalTopic()).add(record);
       }
     }
     running.writers.failure().ifPresent(this::end);
     lanes.forEach(
-        (partition, lane) -> {
-          lane.service().ifPresent(offset -> context.offset(partition, offset));
-          lane.failure().ifPresent(cause -> tableFailed(partition, cause, running.pausesTables));
+        (topic, lane) -> {
+          seek(topic, lane.service());
+          lane.failure().ifPresent(cause -> tableFailed(topic, cause, running.pausesTables));
         });
     holdBack();
     if (ending != null) {
@@ -94,30 +105,16 @@ public final class IcebergSinkTask extends SinkTask {
     context.timeout(POLL_MILLIS);
   }
 
-  private void add(SinkRecord record) {
-    String topic = record.originalTopic();
-    Object value = Objects.requireNonNullElse(record.value(), new byte[0]);
-    if (record.originalKafkaPartition() != 0 || !(value instanceof byte[] bytes)) {
-      end(
-          new ReplicationException(
-              "topic " + topic,
-              "a record is not in partition 0, or is not bytes",
-              "Give the sink the source's table topics only, and use ByteArrayConverter as"
-                  + " value.converter"));
-      return;
-    }
-    Instant sentAt =
-        record.timestamp() == null ? Instant.EPOCH : Instant.ofEpochMilli(record.timestamp());
-    lanes
-        .computeIfAbsent(new TopicPartition(topic, 0), this::newLane)
-        .add(new TopicLane.Item(bytes, record.originalKafkaOffset(), sentAt));
+  private void seek(String topic, Map<Integer, Long> offsets) {
+    Maps.filterKeys(offsets, numbers(topic)::contains)
+        .forEach((number, offset) -> context.offset(new TopicPartition(topic, number), offset));
   }
 
-  private void tableFailed(TopicPartition partition, Throwable cause, boolean pausesTables) {
-    if (failed.add(partition)) {
+  private void tableFailed(String topic, Throwable cause, boolean pausesTables) {
+    if (failed.add(topic)) {
       // After an error, such as a full heap, the other tables are not to be trusted either.
       if (pausesTables && !(cause instanceof Error)) {
-        LOG.error("Paused {} until this task restarts", partition.topic(), cause);
+        LOG.error("Paused {} until this task restarts", topic, cause);
       } else {
         end(cause);
       }
@@ -136,14 +133,12 @@ public final class IcebergSinkTask extends SinkTask {
   private void holdBack() {
     long busy = lanes.values().stream().filter(lane -> lane.queuedBytes() > 0).count();
     lanes.forEach(
-        (partition, lane) -> {
-          if (ending != null
-              || failed.contains(partition)
-              || lane.queuedBytes() * busy > QUEUE_BYTES) {
-            paused.add(partition);
-            context.pause(partition);
-          } else if (paused.remove(partition)) {
-            context.resume(partition);
+        (topic, lane) -> {
+          if (ending != null || failed.contains(topic) || lane.queuedBytes() * busy > QUEUE_BYTES) {
+            paused.add(topic);
+            context.pause(partitions(topic));
+          } else if (paused.remove(topic)) {
+            context.resume(partitions(topic));
           }
         });
   }
@@ -153,41 +148,69 @@ public final class IcebergSinkTask extends SinkTask {
       Map<TopicPartition, OffsetAndMetadata> consumed) {
     Map<TopicPartition, OffsetAndMetadata> durable = new HashMap<>();
     lanes.forEach(
-        (partition, lane) -> {
-          OffsetAndMetadata reached = consumed.get(partition);
-          long offset = lane.durableOffset();
-          if (reached != null && offset >= 0 && offset <= reached.offset()) {
-            durable.put(partition, new OffsetAndMetadata(offset));
-          }
-        });
+        (topic, lane) ->
+            lane.durableOffsets()
+                .forEach(
+                    (number, offset) -> {
+                      TopicPartition partition = new TopicPartition(topic, number);
+                      OffsetAndMetadata reached = consumed.get(partition);
+                      if (reached != null && offset <= reached.offset()) {
+                        durable.put(partition, new OffsetAndMetadata(offset));
+                      }
+                    }));
     return durable;
   }
 
   @Override
   public void close(Collection<TopicPartition> partitions) {
+    partitions.forEach(partition -> numbers(partition.topic()).remove(partition.partition()));
     for (TopicPartition partition : partitions) {
-      paused.remove(partition);
-      failed.remove(partition);
-      TopicLane lane = lanes.remove(partition);
-      if (lane != null) {
-        lane.close();
-        requireNonNull(started).metrics.remove(partition.topic());
+      String topic = partition.topic();
+      TopicLane lane = lanes.get(topic);
+      // Tidewater's own topics may have more partitions, which stay empty.
+      if (lane != null
+          && (partition.partition() == 0
+              || lane.restartOffsets().containsKey(partition.partition()))) {
+        seek(topic, lane.restartOffsets());
+        closeLane(topic);
+        context.resume(partitions(topic));
       }
     }
   }
 
   @Override
   public void stop() {
-    close(List.copyOf(lanes.keySet()));
+    List.copyOf(lanes.keySet()).forEach(this::closeLane);
     if (started != null) {
       started.writers.close();
     }
   }
 
-  private TopicLane newLane(TopicPartition partition) {
-    Started running = requireNonNull(started);
-    TopicLane lane = running.writers.newLane(partition.topic());
-    running.metrics.add(partition.topic(), lane);
-    return lane;
+  private void closeLane(String topic) {
+    paused.remove(topic);
+    failed.remove(topic);
+    requireNonNull(lanes.remove(topic)).close();
+    requireNonNull(started).metrics.remove(topic);
+  }
+
+  private Set<Integer> numbers(String topic) {
+    return assigned.computeIfAbsent(topic, unused -> ConcurrentHashMap.newKeySet());
+  }
+
+  private TopicPartition[] partitions(String topic) {
+    return numbers(topic).stream()
+        .map(number -> new TopicPartition(topic, number))
+        .toArray(TopicPartition[]::new);
+  }
+
+  private TopicLane lane(String topic) {
+    return lanes.computeIfAbsent(
+        topic,
+        unused -> {
+          Started running = requireNonNull(started);
+          TopicLane lane = running.writers.newLane(topic, numbers(topic));
+          running.metrics.add(topic, lane);
+          return lane;
+        });
   }
 }

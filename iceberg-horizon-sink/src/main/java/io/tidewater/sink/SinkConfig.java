@@ -8,13 +8,13 @@ import io.tidewater.sink.catalog.Destination;
 import io.tidewater.sink.catalog.LeanRestCatalog;
 import io.tidewater.sink.horizon.HorizonSettings;
 import io.tidewater.sink.horizon.Refusals;
-import io.tidewater.sink.layout.NameCase;
+import io.tidewater.sink.records.Defaults;
 import io.tidewater.sink.stream.Halt;
+import io.tidewater.sink.tables.TableRules;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
@@ -31,11 +31,10 @@ public final class SinkConfig extends AbstractConfig {
   public static final String TOKEN = CATALOG + ".token";
 
   private static final String TYPE = CATALOG + ".type";
-  private static final String CREATE_PROPERTIES = "iceberg.tables.auto-create-props.";
-  private static final String FORMAT_VERSION = CREATE_PROPERTIES + "format-version";
+
   private static final String COMMIT_INTERVAL = "commit.interval.ms";
   private static final String RETRY_TIMEOUT = "retry.timeout.ms";
-  private static final String NAME_CASE = "iceberg.names.case";
+  private static final String TRUSTS_DEFAULTS = "debezium.trust.defaults";
   private static final String FAILURE_ACTION = "table.failure.action";
   private static final String CONCURRENCY = "commit.concurrency";
   private static final Map<String, String> CATALOG_DEFAULTS =
@@ -49,7 +48,7 @@ public final class SinkConfig extends AbstractConfig {
   private static final String CACHE_DIRECTORY = "cache.dir";
 
   public static final ConfigDef DEFINITION =
-      HorizonSettings.define(new ConfigDef())
+      TableRules.define(HorizonSettings.define(new ConfigDef()))
           .define(
               URI,
               ConfigDef.Type.STRING,
@@ -98,14 +97,6 @@ public final class SinkConfig extends AbstractConfig {
               "How long a change waits for its table's commit. The end of a copy is committed at"
                   + " once.")
           .define(
-              NAME_CASE,
-              ConfigDef.Type.STRING,
-              "keep",
-              ConfigDef.CaseInsensitiveValidString.in("keep", "upper"),
-              Importance.HIGH,
-              "With upper in place of keep, namespaces, tables and columns get upper-case names,"
-                  + " which Snowflake SQL needs no quotes for.")
-          .define(
               FAILURE_ACTION,
               ConfigDef.Type.STRING,
               "fail",
@@ -121,12 +112,12 @@ public final class SinkConfig extends AbstractConfig {
               Importance.LOW,
               "How many commits and other catalog calls a task has under way at once.")
           .define(
-              FORMAT_VERSION,
-              ConfigDef.Type.INT,
-              2,
-              ConfigDef.Range.between(2, 3),
-              Importance.MEDIUM,
-              "The format of new tables: 2 has position deletes, 3 has deletion vectors.")
+              TRUSTS_DEFAULTS,
+              ConfigDef.Type.BOOLEAN,
+              false,
+              Importance.LOW,
+              "For a stock connector's topic: take a column's default for its value, even where a"
+                  + " converter or transform may have put it in place of NULL.")
           .define(
               RETRY_TIMEOUT,
               ConfigDef.Type.LONG,
@@ -153,7 +144,9 @@ public final class SinkConfig extends AbstractConfig {
 
   public SinkConfig(Map<String, String> settings) {
     super(DEFINITION, settings, false);
-    ConnectSettings.refuseTolerance(settings);
+    if (!ConnectSettings.hasDeadLetters(settings)) {
+      ConnectSettings.refuseTolerance(settings);
+    }
     this.settings = new HashMap<>(settings);
     Map<String, String> problems = problems(settings);
     if (!problems.isEmpty()) {
@@ -165,6 +158,7 @@ public final class SinkConfig extends AbstractConfig {
   public static Map<String, String> problems(Map<String, String> settings) {
     HorizonSettings horizon = new HorizonSettings(settings);
     Map<String, String> problems = horizon.problems();
+    problems.putAll(tableRules(settings).problems());
     boolean rest =
         text(settings, TYPE).matches("(?i)(rest)?")
             && !settings.containsKey(CATALOG + ".catalog-impl");
@@ -178,6 +172,10 @@ public final class SinkConfig extends AbstractConfig {
       problems.put(URI, URI + " must be a URL that starts with https:// or http://");
     }
     return problems;
+  }
+
+  public static TableRules tableRules(Map<String, String> settings) {
+    return new TableRules(settings, new HorizonSettings(settings).isUsed());
   }
 
   /** The catalog with its login, not yet opened. */
@@ -196,8 +194,7 @@ public final class SinkConfig extends AbstractConfig {
     }
     return new Destination(
         () -> openCatalog(properties),
-        NameCase.valueOf(getString(NAME_CASE).toUpperCase(Locale.ROOT)),
-        withPrefix(CREATE_PROPERTIES),
+        tableRules(settings),
         new Refusals(horizon),
         getInt(CONCURRENCY));
   }
@@ -216,8 +213,14 @@ public final class SinkConfig extends AbstractConfig {
     }
   }
 
-  boolean pausesTables() {
-    return getString(FAILURE_ACTION).equalsIgnoreCase("pause");
+  public static boolean pausesTables(Map<String, String> settings) {
+    return text(settings, FAILURE_ACTION).equalsIgnoreCase("pause");
+  }
+
+  Defaults defaults() {
+    return getBoolean(TRUSTS_DEFAULTS)
+        ? Defaults.TRUSTED
+        : ConnectSettings.mayReplaceNulls(settings) ? Defaults.DOUBTED : Defaults.KEPT;
   }
 
   public Duration commitInterval() {

@@ -1,15 +1,19 @@
 package io.tidewater.sink;
 
+import com.google.common.collect.Maps;
+import io.tidewater.sink.records.RecordReader;
+import io.tidewater.sink.records.Records;
 import io.tidewater.sink.stream.TableStats;
-import io.tidewater.sink.stream.TopicReader;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,49 +25,64 @@ final class TopicLane {
   // This limit is for the timer's sake.
   private static final Duration LONGEST_TURN = Duration.ofMillis(250);
 
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Item(byte[] value, long offset, Instant sentAt) {}
+  private record Item(SinkRecord record, long bytes) {}
 
-  private final TopicReader reader;
+  private final Function<SinkRecord, RecordReader> readers;
+  private final TableStats stats;
   private final Executor pool;
   private final CountDownLatch closed;
   private final Queue<Item> queue = new ArrayDeque<>();
+  private final Map<Integer, Long> firstOffsets = new HashMap<>();
+  // Of whichever thread has the turn.
+  private @Nullable RecordReader reader;
   private long queuedBytes;
   private boolean running;
   private boolean waiting;
   private boolean finishing;
-
-  private long durableOffset = -1;
-  private OptionalLong rewind = OptionalLong.empty();
+  private Map<Integer, Long> durableOffsets = Map.of();
+  private Map<Integer, Long> rewind = Map.of();
   private @Nullable Throwable failure;
 
-  /** The latch is opened when the lane closes. */
-  TopicLane(TopicReader reader, Executor pool, CountDownLatch closed) {
-    this.closed = closed;
-    this.reader = reader;
+  /** The first record decides the kind of reader. The latch is opened when the lane closes. */
+  TopicLane(
+      Function<SinkRecord, RecordReader> readers,
+      TableStats stats,
+      Executor pool,
+      CountDownLatch closed) {
+    this.readers = readers;
+    this.stats = stats;
     this.pool = pool;
+    this.closed = closed;
   }
 
-  synchronized void add(Item item) {
+  synchronized void add(SinkRecord record) {
     if (failure == null) {
+      Item item = new Item(record, Records.bytes(record));
       queue.add(item);
-      queuedBytes += item.value.length;
+      queuedBytes += item.bytes;
+      firstOffsets.merge(record.originalKafkaPartition(), record.originalKafkaOffset(), Math::min);
     }
   }
 
   /**
    * To be called after each poll, once its records are added. Keeps the reader going, and returns
-   * the offset that the next poll must start from, if any.
+   * by partition any offsets that the next poll must start from.
    */
-  synchronized OptionalLong service() {
-    OptionalLong seek = rewind;
-    if (seek.isPresent()) {
-      clear();
-      rewind = OptionalLong.empty();
-    } else if (failure == null && (waiting || !queue.isEmpty())) {
-      startTurn();
+  synchronized Map<Integer, Long> service() {
+    if (rewind.isEmpty()) {
+      if (failure == null && (waiting || !queue.isEmpty())) {
+        startTurn();
+      }
+      return Map.of();
     }
-    return seek;
+    Map<Integer, Long> seeks = new HashMap<>(rewind);
+    queue.forEach(
+        item ->
+            seeks.putIfAbsent(
+                item.record.originalKafkaPartition(), item.record.originalKafkaOffset()));
+    clear();
+    rewind = Map.of();
+    return seeks;
   }
 
   /** Stops waiting for the timer, and returns whether all that can be committed has been. */
@@ -78,21 +97,29 @@ final class TopicLane {
   }
 
   TableStats stats() {
-    return reader.stats();
+    return stats;
   }
 
   /** The age of the oldest change that has reached the lane and not the table. */
   synchronized Duration lag() {
     Item first = queue.peek();
-    return first == null ? stats().lag() : stats().lagWith(first.sentAt);
+    return first == null ? stats.lag() : stats.lagWith(Records.sentAt(first.record));
   }
 
   synchronized long queuedBytes() {
     return queuedBytes;
   }
 
-  synchronized long durableOffset() {
-    return durableOffset;
+  synchronized Map<Integer, Long> durableOffsets() {
+    return durableOffsets;
+  }
+
+  /**
+   * For each partition that it has had records of, an offset from which another lane would miss
+   * none.
+   */
+  synchronized Map<Integer, Long> restartOffsets() {
+    return Map.copyOf(Maps.transformEntries(firstOffsets, durableOffsets::getOrDefault));
   }
 
   /** Does not wait: a commit that is under way may land, and the fence copes with that. */
@@ -110,38 +137,43 @@ final class TopicLane {
   }
 
   private void turn() {
-    OptionalLong seek = OptionalLong.empty();
+    Map<Integer, Long> seeks = Map.of();
     Throwable fault = null;
     try {
       long end = System.nanoTime() + LONGEST_TURN.toNanos();
-      for (Item item; seek.isEmpty() && System.nanoTime() - end < 0 && (item = next()) != null; ) {
-        seek = reader.accept(item.value, item.offset, item.sentAt);
+      for (SinkRecord record;
+          seeks.isEmpty() && System.nanoTime() - end < 0 && (record = next()) != null; ) {
+        reader = reader == null && !Records.isBlank(record) ? readers.apply(record) : reader;
+        seeks = reader == null ? seeks : reader.accept(record);
       }
-      if (seek.isEmpty() && !isClosed()) {
-        seek = isAtItsEnd() ? reader.flush() : reader.tick();
+      if (seeks.isEmpty() && reader != null && !isClosed()) {
+        seeks = reader.tick(isAtItsEnd());
       }
-    } catch (Throwable e) { // An error too must fail the task, and not just end this thread.
+    } catch (Throwable e) {
+      // An error too must fail the task, and not just end this thread.
       LOG.debug("A table's writer failed", e);
-      stats().stopped();
+      stats.stopped();
       fault = e;
     }
-    if (endTurn(seek, fault)) {
+    if (endTurn(seeks, fault) && reader != null) {
       reader.close();
     }
   }
 
   /** Returns whether the lane is finished, in which case no other turn will start. */
-  private synchronized boolean endTurn(OptionalLong seek, @Nullable Throwable fault) {
-    rewind = seek;
+  private synchronized boolean endTurn(Map<Integer, Long> seeks, @Nullable Throwable fault) {
+    rewind = seeks;
     failure = fault;
-    waiting = reader.isWaiting();
-    durableOffset = reader.durableOffset();
+    if (reader != null) {
+      waiting = reader.isWaiting();
+      durableOffsets = reader.durableOffsets();
+    }
     if (isClosed() || fault != null) {
       clear();
       return true;
     }
     running = false;
-    if (seek.isEmpty() && !queue.isEmpty()) {
+    if (seeks.isEmpty() && !queue.isEmpty()) {
       startTurn();
     }
     return false;
@@ -160,9 +192,12 @@ final class TopicLane {
     return finishing && queue.isEmpty();
   }
 
-  private synchronized @Nullable Item next() {
+  private synchronized @Nullable SinkRecord next() {
     Item item = queue.poll();
-    queuedBytes -= item == null ? 0 : item.value.length;
-    return item;
+    if (item == null) {
+      return null;
+    }
+    queuedBytes -= item.bytes;
+    return item.record;
   }
 }

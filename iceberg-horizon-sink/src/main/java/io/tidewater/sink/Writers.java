@@ -6,13 +6,17 @@ import io.tidewater.sink.commit.HeapBudget;
 import io.tidewater.sink.commit.IcebergStore;
 import io.tidewater.sink.commit.Workplace;
 import io.tidewater.sink.files.Threads;
+import io.tidewater.sink.records.OwnRecords;
+import io.tidewater.sink.records.Records;
+import io.tidewater.sink.records.StockRecords;
 import io.tidewater.sink.stream.Patience;
 import io.tidewater.sink.stream.Rewind;
+import io.tidewater.sink.stream.TableStats;
 import io.tidewater.sink.stream.TableWriter;
-import io.tidewater.sink.stream.TopicReader;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -20,6 +24,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,15 +35,17 @@ final class Writers implements AutoCloseable {
 
   private final SinkConfig config;
   private final Destination destination;
+  private final StockRecords.Context stock;
   private final ExecutorService pool;
   private final ExecutorService helpers =
       Executors.newCachedThreadPool(threads("tidewater-files-%d"));
   private final CountDownLatch stopping = new CountDownLatch(1);
   private final CompletableFuture<Catalog> opening;
 
-  Writers(SinkConfig config) {
+  Writers(SinkConfig config, @Nullable ErrantRecordReporter deadLetters) {
     this.config = config;
     this.destination = config.destination();
+    this.stock = new StockRecords.Context(destination::settings, config.defaults(), deadLetters);
     this.pool = Executors.newFixedThreadPool(config.threads(), threads("tidewater-writer-%d"));
     // A bad login should show at once, and not when the first record comes.
     this.opening =
@@ -48,7 +56,7 @@ final class Writers implements AutoCloseable {
             helpers);
   }
 
-  TopicLane newLane(String topic) {
+  TopicLane newLane(String topic, Set<Integer> partitions) {
     // A topic that has gone to another task must not go on being retried here.
     CountDownLatch closed = new CountDownLatch(1);
     Patience patience = patienceUntil(closed);
@@ -65,7 +73,15 @@ final class Writers implements AutoCloseable {
             config.commitInterval(),
             config.cacheDirectory(),
             patience);
-    return new TopicLane(new TopicReader(context, topic), pool, closed);
+    TableStats stats = new TableStats(patience.clock());
+    return new TopicLane(
+        first ->
+            Records.isOwn(first)
+                ? new OwnRecords(context, topic, stats)
+                : new StockRecords(context, stock, topic, partitions, stats),
+        stats,
+        pool,
+        closed);
   }
 
   /** Why the catalog could not be opened, if that is settled. */

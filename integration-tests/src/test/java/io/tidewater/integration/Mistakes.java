@@ -212,7 +212,9 @@ abstract class Mistakes {
               "log_bin is OFF", "value.converter: It is", "copy.thread: There is no");
       // A config that was stored earlier meets the same check when its task starts.
       assertThatThrownBy(
-              () -> new io.tidewater.source.mysql.MySqlServer(new SourceConfig(plain).debezium()))
+              () ->
+                  new io.tidewater.source.mysql.MySqlServer(
+                      new SourceConfig(plain).debezium(), true))
           .isInstanceOf(ReplicationException.class)
           .hasMessageContaining("log_bin is OFF");
 

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -109,6 +110,29 @@ final class MapTable {
     public Footprint footprint() {
       return new Footprint(null, null, null, 0);
     }
+
+    @Override
+    public void truncateBefore(long stampMicros, long changeMicros) {
+      throw new UnsupportedOperationException("The source sends no stamps");
+    }
+
+    @Override
+    public Optional<String> note() {
+      return Optional.empty();
+    }
+
+    @Override
+    public void note(String text) {
+      throw new UnsupportedOperationException("The source's writer leaves no notes");
+    }
+
+    @Override
+    public boolean isTidying() {
+      return false;
+    }
+
+    @Override
+    public void tidy(Progress committed) {}
 
     @Override
     public boolean isFull() {

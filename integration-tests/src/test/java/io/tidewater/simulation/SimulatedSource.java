@@ -14,6 +14,7 @@ import io.tidewater.source.journal.Journal;
 import io.tidewater.source.journal.Resume;
 import io.tidewater.source.outbox.Dispatch;
 import io.tidewater.source.outbox.Outbox;
+import io.tidewater.source.poll.Poller;
 import io.tidewater.source.status.Activity;
 import io.tidewater.source.status.Report;
 import io.tidewater.source.value.TypeOptions;
@@ -65,12 +66,13 @@ final class SimulatedSource {
     Copiers copiers =
         new Copiers(mysql, jobs::add, 1 + random.nextInt(3), 2 + random.nextInt(5), 1_000);
     CaptureSettings settings =
-        new CaptureSettings(table -> true, TypeOptions.DEFAULTS, Map.of(), Duration.ZERO);
+        new CaptureSettings(table -> true, TypeOptions.DEFAULTS, Map.of(), Duration.ZERO, false);
     this.replicator =
         new Replicator(
             new Surroundings(settings, mysql, copiers, history, outbox, new Activity(), clock),
             start,
-            CopiedRows.fromOffset(offset));
+            CopiedRows.fromOffset(offset),
+            Poller.idle());
     this.transactions = (int) Coordinates.offset(start.coordinate());
     replicator.reach(start.coordinate());
   }
@@ -105,7 +107,7 @@ final class SimulatedSource {
   void poll() {
     try {
       if (!fenced) {
-        List<Dispatch.Outgoing> taken = dispatch.take(Duration.ZERO);
+        List<Dispatch.Outgoing> taken = dispatch.take(Duration.ZERO, Long.MAX_VALUE);
         inFlight.addAll(taken);
         if (trustsTheProducer) {
           taken.forEach(record -> record.receipt().run());

@@ -3,7 +3,6 @@ package io.tidewater.source;
 import static java.util.Objects.requireNonNull;
 
 import io.tidewater.format.ReplicationException;
-import io.tidewater.format.SourceStatus;
 import io.tidewater.format.metrics.TaskMetrics;
 import io.tidewater.source.outbox.Dispatch;
 import io.tidewater.source.status.Activity;
@@ -15,10 +14,8 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
@@ -33,21 +30,12 @@ public final class MySqlSourceTask extends SourceTask {
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
   private static final Duration RECOVERED_AFTER = Duration.ofMinutes(1);
 
-  /** Connect gives the same object back once Kafka has it. */
-  private static final class RunRecord extends SourceRecord {
-    private final Runnable receipt;
-
-    RunRecord(Map<String, String> partition, String topic, Dispatch.Outgoing record) {
-      super(partition, record.offset(), topic, 0, Schema.BYTES_SCHEMA, record.value());
-      this.receipt = record.receipt();
-    }
-  }
-
   private final StatusFeed statuses = new StatusFeed(InstantSource.system());
   private final Activity activity = new Activity();
   private @Nullable SourceConfig config;
   private @Nullable SourceMetrics metrics;
   private @Nullable SourceRun run;
+  private @Nullable SourceRecords format;
   private Instant runStarted = Instant.MIN;
   private Instant nextRun = Instant.MIN;
   private @Nullable Instant failingSince;
@@ -76,28 +64,36 @@ public final class MySqlSourceTask extends SourceTask {
     } catch (RuntimeException e) {
       retryOrFail(settings, e);
     }
-    statuses.next().ifPresent(status -> records.add(0, publish(settings, status)));
+    statuses
+        .next()
+        .ifPresent(
+            status -> {
+              requireNonNull(metrics).show(status.tables());
+              records.add(0, requireNonNull(format).of(status));
+            });
     return records;
   }
 
   /** There is no metadata for a record that a transform dropped, or that Connect gave up on. */
   @Override
   public void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
-    if (metadata != null && record instanceof RunRecord sent) {
-      sent.receipt.run();
+    if (metadata != null) {
+      SourceRecords.acknowledge(record);
     }
   }
 
   private void pollRun(SourceConfig settings, List<SourceRecord> records)
       throws InterruptedException {
-    // A new prefix means new topics, which must start with new copies.
-    Map<String, String> partition = Map.of("server", settings.topicPrefix());
+
     if (run == null) {
       if (Instant.now().isBefore(nextRun)) {
         Thread.sleep(POLL.toMillis());
         return;
       }
-      run = SourceRun.start(settings, context.offsetStorageReader().offset(partition), activity);
+      format = new SourceRecords(settings);
+      run =
+          SourceRun.start(
+              settings, context.offsetStorageReader().offset(format.partition()), activity);
       runStarted = Instant.now();
     }
     // A fault that always cuts the same long copy short must count as one that goes on.
@@ -105,17 +101,9 @@ public final class MySqlSourceTask extends SourceTask {
       failingSince = null;
     }
     for (Dispatch.Outgoing record : run.poll(POLL)) {
-      String topic = Objects.requireNonNullElse(record.topic(), settings.heartbeatTopic());
-      records.add(new RunRecord(partition, topic, record));
+      requireNonNull(format).add(record, records);
     }
     run.delivered().ifPresent(statuses::accept);
-  }
-
-  /** It is of no source partition, so that it neither moves the offset nor has it stored again. */
-  private SourceRecord publish(SourceConfig settings, SourceStatus status) {
-    requireNonNull(metrics).show(status.tables());
-    return new SourceRecord(
-        null, null, settings.heartbeatTopic(), 0, Schema.BYTES_SCHEMA, status.toBytes());
   }
 
   private void retryOrFail(SourceConfig settings, RuntimeException fault) {

@@ -5,18 +5,24 @@ import static io.tidewater.checks.Validators.parses;
 import static io.tidewater.source.debezium.DebeziumSettings.PATTERNS;
 
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
 import io.tidewater.checks.ConnectSettings;
+import io.tidewater.checks.Validators;
 import io.tidewater.format.TableName;
 import io.tidewater.format.TemporaryFiles;
 import io.tidewater.source.capture.CaptureSettings;
 import io.tidewater.source.debezium.DebeziumSettings;
+import io.tidewater.source.envelope.Envelopes;
+import io.tidewater.source.poll.SyncRules;
 import io.tidewater.source.value.TypeOptions;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -30,7 +36,7 @@ public final class SourceConfig extends AbstractConfig {
   public static final String HISTORY_SERVERS = HISTORY + "kafka.bootstrap.servers";
   public static final String HISTORY_TOPIC = HISTORY + "kafka.topic";
 
-  private static final String SYNC_MODE = "sync.mode";
+  private static final String FORMAT = "record.format";
   private static final String RECOPY = "recopy.tables";
   private static final String PURGED = "binlog.purged.action";
   private static final String THREADS = "copy.threads";
@@ -42,6 +48,7 @@ public final class SourceConfig extends AbstractConfig {
   private static final String ZONE = "type.timestamptz.zone";
   private static final String TIMES = "type.time.columns";
   private static final String TEXTS = "type.text.columns";
+  private static final String VARIANTS = "type.variant.columns";
   private static final String RETRY_TIMEOUT = "retry.timeout.ms";
   private static final String CACHE_DIRECTORY = "cache.dir";
 
@@ -51,18 +58,19 @@ public final class SourceConfig extends AbstractConfig {
           "column\\.(mask|truncate)\\..*|(table|column|database)\\.(whitelist|blacklist)|snapshot\\.select\\.statement\\.overrides|message\\.key\\.columns|gtid\\.source\\.(in|ex)cludes");
 
   public static final ConfigDef DEFINITION =
-      DebeziumSettings.define(
-              new ConfigDef()
-                  .define(
-                      PREFIX,
-                      ConfigDef.Type.STRING,
-                      ConfigDef.NO_DEFAULT_VALUE,
-                      matches(
-                          "[A-Za-z0-9._-]{1,100}",
-                          "up to 100 letters, digits, dots, hyphens and underscores"),
-                      Importance.HIGH,
-                      "Starts the name of each table's topic. A new prefix starts over with new"
-                          + " copies."))
+      SyncRules.define(
+              DebeziumSettings.define(
+                  new ConfigDef()
+                      .define(
+                          PREFIX,
+                          ConfigDef.Type.STRING,
+                          ConfigDef.NO_DEFAULT_VALUE,
+                          matches(
+                              "[A-Za-z0-9._-]{1,100}",
+                              "up to 100 letters, digits, dots, hyphens and underscores"),
+                          Importance.HIGH,
+                          "Starts the name of each table's topic. A new prefix starts over with new"
+                              + " copies.")))
           .define(
               HISTORY_SERVERS,
               ConfigDef.Type.STRING,
@@ -78,12 +86,13 @@ public final class SourceConfig extends AbstractConfig {
               "The history topic, which the source makes, compacted. Empty means"
                   + " tidewater-history.<prefix>.")
           .define(
-              SYNC_MODE,
+              FORMAT,
               ConfigDef.Type.STRING,
-              "binlog",
-              ConfigDef.CaseInsensitiveValidString.in("binlog"),
-              Importance.LOW,
-              "How changes are found. The only mode is binlog.")
+              "batch",
+              ConfigDef.CaseInsensitiveValidString.in("batch", "debezium"),
+              Importance.MEDIUM,
+              "What a record is: a batch of changes, or with debezium one standard envelope a row,"
+                  + " which is several times slower.")
           .define(
               RECOPY,
               ConfigDef.Type.STRING,
@@ -147,7 +156,7 @@ public final class SourceConfig extends AbstractConfig {
               ZONE,
               ConfigDef.Type.STRING,
               "",
-              parses(SourceConfig::zone, "a zone such as Europe/Paris or +02:00"),
+              Validators.ZONE,
               Importance.LOW,
               "The zone that the timestamptz columns are read in.")
           .define(
@@ -165,6 +174,13 @@ public final class SourceConfig extends AbstractConfig {
               Importance.LOW,
               "Columns to store as text.")
           .define(
+              VARIANTS,
+              ConfigDef.Type.STRING,
+              "",
+              PATTERNS,
+              Importance.LOW,
+              "JSON columns to store as variant, which needs format 3.")
+          .define(
               RETRY_TIMEOUT,
               ConfigDef.Type.LONG,
               900_000L,
@@ -178,11 +194,13 @@ public final class SourceConfig extends AbstractConfig {
               Importance.LOW,
               "Where prepared XA transactions wait. Empty means the JVM's temporary directory.");
 
+  private final Map<String, String> settings;
   private final DebeziumSettings debezium;
 
   public SourceConfig(Map<String, String> settings) {
     super(DEFINITION, settings, false);
     ConnectSettings.refuseTolerance(settings);
+    this.settings = new HashMap<>(settings);
     this.debezium = new DebeziumSettings(settings);
   }
 
@@ -193,6 +211,7 @@ public final class SourceConfig extends AbstractConfig {
   /** What is wrong beyond single values, by setting. */
   public Map<String, String> problems() {
     Map<String, String> problems = debezium.problems();
+    problems.putAll(syncs().problems());
     originals().keySet().stream()
         .filter(SourceConfig::isUnsupported)
         .forEach(
@@ -205,6 +224,10 @@ public final class SourceConfig extends AbstractConfig {
       problems.put(ZONE, "It is needed beside " + ZONED + ". Give a zone such as Europe/Paris");
     }
     return problems;
+  }
+
+  public SyncRules syncs() {
+    return new SyncRules(settings);
   }
 
   public DebeziumSettings debezium() {
@@ -231,10 +254,10 @@ public final class SourceConfig extends AbstractConfig {
 
   /** The settings of the history's {@code producer} or {@code consumer}. */
   public Map<String, Object> historyClient(String kind) {
-    Map<String, Object> settings =
+    Map<String, Object> client =
         new HashMap<>(Map.of("bootstrap.servers", getString(HISTORY_SERVERS)));
-    settings.putAll(originalsWithPrefix(HISTORY + kind + "."));
-    return settings;
+    client.putAll(originalsWithPrefix(HISTORY + kind + "."));
+    return client;
   }
 
   public CaptureSettings capture() {
@@ -242,17 +265,41 @@ public final class SourceConfig extends AbstractConfig {
         getString(ZONED).isEmpty() && !getString(ZONE).isEmpty()
             ? (table, column) -> true
             : columns(ZONED);
+    SyncRules syncs = syncs();
+    // The binlog asks this of each event of a table that is not captured.
+    Map<TableName, Boolean> polled = new ConcurrentHashMap<>();
     return new CaptureSettings(
-        debezium::includes,
+        table -> debezium.includes(table) && !polled.computeIfAbsent(table, syncs::isPolled),
         new TypeOptions(
             debezium::includes,
             columns(BOOLEANS),
             zoned,
-            zone(getString(ZONE)),
+            Validators.zone(getString(ZONE)),
             columns(TIMES),
-            columns(TEXTS)),
+            columns(TEXTS),
+            columns(VARIANTS)),
         recopies(getString(RECOPY)),
-        Duration.ofMillis(getLong(REPAIR_INTERVAL)));
+        Duration.ofMillis(getLong(REPAIR_INTERVAL)),
+        sendsEnvelopes(settings));
+  }
+
+  public static boolean sendsEnvelopes(Map<String, String> settings) {
+    return ConnectSettings.text(settings, FORMAT).equalsIgnoreCase("debezium");
+  }
+
+  /** Empty for the batch format. */
+  Optional<Envelopes.Options> envelopes() {
+    return sendsEnvelopes(settings)
+        ? Optional.of(
+            new Envelopes.Options(
+                topicPrefix(),
+                ConnectSettings.text(settings, ConnectSettings.CONVERTER)
+                    .matches(".*Json(Converter)?"),
+                Objects.requireNonNullElse(
+                    Ints.tryParse(
+                        ConnectSettings.text(settings, "producer.override.max.request.size")),
+                    1 << 20)))
+        : Optional.empty();
   }
 
   boolean stopIfPurged() {
@@ -291,15 +338,5 @@ public final class SourceConfig extends AbstractConfig {
       entries.put(entry, table -> matcher.test(table.toString()));
     }
     return entries;
-  }
-
-  private static ZoneId zone(String name) {
-    return ZoneId.of(
-        name.isEmpty()
-            ? "UTC"
-            : ZoneId.getAvailableZoneIds().stream()
-                .filter(name::equalsIgnoreCase)
-                .findFirst()
-                .orElse(name));
   }
 }

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.tidewater.format.Position;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.source.binlog.BinlogDecoder;
@@ -14,6 +13,7 @@ import io.tidewater.source.binlog.TransactionDecoder;
 import io.tidewater.source.capture.Replicator;
 import io.tidewater.source.capture.Surroundings;
 import io.tidewater.source.copy.Copiers;
+import io.tidewater.source.copy.CopyThreads;
 import io.tidewater.source.copy.Database;
 import io.tidewater.source.debezium.BinlogStream;
 import io.tidewater.source.journal.Checkpoint;
@@ -25,6 +25,8 @@ import io.tidewater.source.journal.Resume;
 import io.tidewater.source.mysql.MySqlServer;
 import io.tidewater.source.outbox.Dispatch;
 import io.tidewater.source.outbox.Outbox;
+import io.tidewater.source.poll.Poller;
+import io.tidewater.source.poll.SyncRules;
 import io.tidewater.source.status.Activity;
 import io.tidewater.source.status.Report;
 import io.tidewater.source.value.Charsets;
@@ -37,10 +39,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -52,21 +50,24 @@ import org.slf4j.LoggerFactory;
 final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SourceRun.class);
   private static final int BATCH_BYTES = 512 << 10;
-  private static final long TICK_MILLIS = 25;
+  // What stays of such a batch goes in a header.
+  private static final int ENVELOPES_BATCH_BYTES = 128 << 10;
+  private static final Duration TICK = Duration.ofMillis(25);
   private static final int NO_PRIVILEGE = 1227;
 
   private final MySqlServer server;
   private final Journal journal;
   private final Activity activity;
   private final Dispatch dispatch;
-  private final ExecutorService threads;
+  private final long pollBytes;
+  private final CopyThreads threads = new CopyThreads();
   private final Replicator replicator;
   private final BinlogDecoder decoder;
   private final BinlogStream stream;
-  private final BinlogStream.Start from;
+  private final BinlogStream.@Nullable Start from;
   // Guards the decoder and the replicator.
   private final ReentrantLock lock = new ReentrantLock();
-  private final Semaphore wake = new Semaphore(0);
+
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
   private SourceRun(
@@ -76,26 +77,30 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
       Journal journal,
       Activity activity) {
     this.activity = activity;
+    // Envelopes take a hundred times the heap of their batches.
+    this.pollBytes = config.envelopes().isPresent() ? ENVELOPES_BATCH_BYTES : Long.MAX_VALUE;
     this.server = server;
     this.journal = journal;
     History history = new History(journal);
     Checkpoint stored = offset == null ? null : Checkpoint.fromOffset(offset);
+    boolean binlog = config.syncs().needsBinlog();
     Checkpoint start =
-        Resume.start(history, stored, server::state, config.stopIfPurged(), Instant.now());
+        Resume.start(
+            history, stored, binlog ? server::state : null, config.stopIfPurged(), Instant.now());
     Resume.checkLandmark(history, start, server::stands);
-    this.from = startOf(start);
+    this.from = binlog ? startOf(start) : null;
     this.dispatch = new Dispatch(history, start);
-    this.threads =
-        Executors.newCachedThreadPool(
-            new ThreadFactoryBuilder()
-                .setDaemon(true)
-                .setNameFormat("tidewater-source-%d")
-                .build());
+
     Database database = server.database();
     Copiers copiers =
-        new Copiers(
-            database, this::runJob, config.copyThreads(), config.chunkRows(), config.copyRate());
-    Outbox outbox = new Outbox(dispatch, history, config.topicPrefix(), start, BATCH_BYTES);
+        new Copiers(database, threads, config.copyThreads(), config.chunkRows(), config.copyRate());
+    Outbox outbox =
+        new Outbox(
+            dispatch,
+            history,
+            config.topicPrefix(),
+            start,
+            config.envelopes().isPresent() ? ENVELOPES_BATCH_BYTES : BATCH_BYTES);
     this.replicator =
         new Replicator(
             new Surroundings(
@@ -107,7 +112,17 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
                 activity,
                 InstantSource.system()),
             start,
-            CopiedRows.fromOffset(offset));
+            CopiedRows.fromOffset(offset),
+            Poller.start(
+                new Poller.Context(
+                    config.syncs(),
+                    config.debezium()::includes,
+                    config.capture().types(),
+                    server.polls(),
+                    copiers,
+                    outbox),
+                start,
+                Instant.now()));
     TransactionDecoder transactions =
         new TransactionDecoder(
             replicator, new Charsets(server), server::fold, config.cacheDirectory());
@@ -119,7 +134,7 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
 
   static SourceRun start(
       SourceConfig config, @Nullable Map<String, Object> offset, Activity activity) {
-    MySqlServer server = new MySqlServer(config.debezium());
+    MySqlServer server = new MySqlServer(config.debezium(), config.syncs().needsBinlog());
     Journal journal = null;
     try {
       journal =
@@ -129,8 +144,11 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
               config.historyClient("producer"),
               config.historyClient("consumer"));
       SourceRun run = new SourceRun(config, offset, server, journal, activity);
-      LOG.info("Streaming from {}", run.from);
-      run.threads.execute(() -> run.stream.run(run.from));
+      BinlogStream.Start from = run.from;
+      if (from != null) {
+        LOG.info("Streaming from {}", from);
+        run.threads.execute(() -> run.stream.run(from));
+      }
       run.threads.execute(run::keepTicking);
       return run;
     } catch (RuntimeException e) {
@@ -145,7 +163,7 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
   List<Dispatch.Outgoing> poll(Duration patience) throws InterruptedException {
     Throwable cause = failure.get();
     if (cause == null) {
-      return dispatch.take(patience);
+      return dispatch.take(patience, pollBytes);
     }
     if (cause instanceof Error) {
       throw new ConnectException("Cannot go on after " + cause, cause);
@@ -153,7 +171,9 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
     if (Throwables.getRootCause(cause) instanceof ServerException refusal
         && refusal.getErrorCode() == NO_PRIVILEGE) {
       throw new ReplicationException(
-          "from this server", "the user may not read the binlog", "Grant it REPLICATION SLAVE");
+          "from this server",
+          "the user may not read the binlog",
+          "Grant it REPLICATION SLAVE. " + SyncRules.WITHOUT_BINLOG);
     }
     throw cause instanceof RuntimeException unchecked
         ? unchecked
@@ -204,25 +224,11 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
     return new BinlogStream.Start(null, file, Coordinates.offset(start.coordinate()));
   }
 
-  private void runJob(Runnable job) {
-    threads.execute(
-        () -> {
-          job.run();
-          wake.release();
-        });
-  }
-
   /** A busy stream ticks by itself; this is for a quiet one. */
   private void keepTicking() {
-    try {
-      while (failure.get() == null) {
-        if (wake.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
-          wake.drainPermits();
-        }
-        step(replicator::tick);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    while (failure.get() == null) {
+      threads.awaitJob(TICK);
+      step(replicator::tick);
     }
   }
 
@@ -253,7 +259,7 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
     } finally {
       lock.unlock();
     }
-    threads.shutdown();
+    threads.close();
     journal.close();
   }
 }

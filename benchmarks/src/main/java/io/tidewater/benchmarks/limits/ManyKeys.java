@@ -27,10 +27,10 @@ import io.tidewater.sink.commit.Workplace;
 import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.horizon.HorizonSettings;
 import io.tidewater.sink.horizon.Refusals;
-import io.tidewater.sink.layout.NameCase;
 import io.tidewater.sink.stream.Patience;
 import io.tidewater.sink.stream.TableWriter;
 import io.tidewater.sink.stream.TopicReader;
+import io.tidewater.sink.tables.TableRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +47,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.avro.util.Utf8;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.hadoop.HadoopCatalog;
 import org.jspecify.annotations.Nullable;
@@ -86,21 +87,28 @@ public final class ManyKeys implements AutoCloseable {
     this.catalog =
         new HadoopCatalog(new Configuration(), directory.resolve("warehouse").toUri().toString());
     this.workplace =
-        new Workplace(
-            new Destination(
-                () -> catalog,
-                NameCase.KEEP,
-                Map.of(),
-                new Refusals(new HorizonSettings(Map.of())),
-                1),
+        workplace(
+            catalog,
             cache,
-            HeapBudget.ofThisJvm(),
-            Threads.of(
-                Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build())),
             new Patience(
                 InstantSource.system(), Uninterruptibles::sleepUninterruptibly, Duration.ZERO));
     this.store = new IcebergStore(workplace, TABLE);
     this.reader = newReader();
+  }
+
+  /** With the sink's default settings. */
+  static Workplace workplace(Catalog catalog, Path cache, Patience patience) {
+    return new Workplace(
+        new Destination(
+            () -> catalog,
+            new TableRules(Map.of(), false),
+            new Refusals(new HorizonSettings(Map.of())),
+            2),
+        cache,
+        HeapBudget.ofThisJvm(),
+        Threads.of(
+            Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build())),
+        patience);
   }
 
   /** Starts the JVM, and shows what it prints. */

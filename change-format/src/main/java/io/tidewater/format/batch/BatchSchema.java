@@ -88,7 +88,7 @@ final class BatchSchema {
           LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
       case TIMESTAMPTZ ->
           LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
-      case STRING -> Schema.create(Schema.Type.STRING);
+      case STRING, VARIANT -> Schema.create(Schema.Type.STRING);
       case BINARY -> Schema.create(Schema.Type.BYTES);
       case FLOAT_LIST -> Schema.createArray(Schema.create(Schema.Type.FLOAT));
     };

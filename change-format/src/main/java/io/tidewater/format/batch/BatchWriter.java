@@ -30,14 +30,15 @@ public final class BatchWriter {
 
   private BatchWriter() {}
 
+  /** One record, however large. */
+  public static byte[] whole(ChangeBuffer changes, Position position, Envelope envelope) {
+    return Container.write(
+        changes.codec().schema(), true, metadata(envelope), changes.toBatch(position));
+  }
+
   /** One record; or, for a batch too big for that, records that each carry a piece of it. */
   public static List<byte[]> write(ChangeBuffer changes, Position position, Envelopes envelopes) {
-    byte[] whole =
-        Container.write(
-            changes.codec().schema(),
-            true,
-            metadata(envelopes.of(0, true)),
-            changes.toBatch(position));
+    byte[] whole = whole(changes, position, envelopes.of(0, true));
     if (whole.length <= MAX_RECORD_BYTES) {
       return List.of(whole);
     }

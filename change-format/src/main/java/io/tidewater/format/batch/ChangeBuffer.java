@@ -3,6 +3,8 @@ package io.tidewater.format.batch;
 import io.tidewater.format.Change;
 import io.tidewater.format.Json;
 import io.tidewater.format.Position;
+import java.util.List;
+import java.util.zip.CRC32C;
 
 /** Changes of one shape, held encoded until they make a batch. */
 public final class ChangeBuffer {
@@ -14,6 +16,12 @@ public final class ChangeBuffer {
 
   public ChangeBuffer(ChangeCodec codec) {
     this.codec = codec;
+  }
+
+  public static ChangeBuffer of(ChangeCodec codec, List<Change> changes) {
+    ChangeBuffer buffer = new ChangeBuffer(codec);
+    changes.forEach(buffer::add);
+    return buffer;
   }
 
   public void add(Change change) {
@@ -30,6 +38,13 @@ public final class ChangeBuffer {
 
   public int size() {
     return bytes.size();
+  }
+
+  /** The CRC-32C of the encoded changes. */
+  public long checksum() {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes.array(), 0, bytes.size());
+    return crc.getValue();
   }
 
   public boolean isEmpty() {

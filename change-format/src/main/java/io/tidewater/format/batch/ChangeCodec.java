@@ -22,7 +22,7 @@ public final class ChangeCodec {
 
   public ChangeCodec(TableShape shape) {
     this.shape = shape;
-    this.rows = new RowCodec(shape);
+    this.rows = new RowCodec(shape.types());
     this.schema = Suppliers.memoize(() -> BatchSchema.of(shape).toString());
     this.shapeJson = Suppliers.memoize(() -> Json.write(shape).getBytes(UTF_8));
   }

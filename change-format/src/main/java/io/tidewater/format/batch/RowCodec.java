@@ -1,8 +1,6 @@
 package io.tidewater.format.batch;
 
-import io.tidewater.format.Column;
 import io.tidewater.format.Invalid;
-import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -23,8 +21,8 @@ final class RowCodec {
 
   private final ValueType[] types;
 
-  RowCodec(TableShape shape) {
-    this.types = shape.columns().stream().map(Column::type).toArray(ValueType[]::new);
+  RowCodec(List<ValueType> types) {
+    this.types = types.toArray(ValueType[]::new);
   }
 
   void write(@Nullable Object[] row, Output out) {
@@ -69,7 +67,8 @@ final class RowCodec {
                   .setScale(type.scale(), RoundingMode.UNNECESSARY)
                   .unscaledValue()
                   .toByteArray());
-      case STRING -> out.writeBytes(((Utf8) cell).getBytes(), 0, ((Utf8) cell).getByteLength());
+      case STRING, VARIANT ->
+          out.writeBytes(((Utf8) cell).getBytes(), 0, ((Utf8) cell).getByteLength());
       case BINARY -> out.writeBytes((ByteBuffer) cell);
       case FLOAT_LIST -> {
         List<?> items = (List<?>) cell;
@@ -103,7 +102,7 @@ final class RowCodec {
       case FLOAT -> values.readFloat();
       case DOUBLE -> values.readDouble();
       case DECIMAL -> decimal(in.bytes(), type.scale());
-      case STRING -> new Utf8(in.bytes());
+      case STRING, VARIANT -> new Utf8(in.bytes());
       case BINARY -> ByteBuffer.wrap(in.bytes());
       case FLOAT_LIST -> {
         List<Float> items = new ArrayList<>();

@@ -23,7 +23,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 class BatchFormatTest {
   private static final TableShape SHAPE =
       new TableShape(
-          Arrays.stream(Kind.values())
+          EnumSet.range(Kind.BOOLEAN, Kind.FLOAT_LIST).stream()
               .map(
                   kind ->
                       new Column(

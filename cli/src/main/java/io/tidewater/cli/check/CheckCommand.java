@@ -2,7 +2,6 @@ package io.tidewater.cli.check;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Enums;
 import io.tidewater.cli.connect.Deployment;
 import io.tidewater.cli.connect.Settings;
 import io.tidewater.cli.connect.Side;
@@ -15,7 +14,8 @@ import io.tidewater.cli.read.MySqlTables;
 import io.tidewater.format.Finding;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
-import io.tidewater.sink.layout.NameCase;
+import io.tidewater.sink.SinkConfig;
+import io.tidewater.sink.tables.TableRules;
 import io.tidewater.sink.validation.SinkChecks;
 import io.tidewater.source.SourceConfig;
 import io.tidewater.source.copy.Database;
@@ -101,21 +101,29 @@ public final class CheckCommand implements Callable<Integer> {
   private List<Preview> dryRun(Settings source, Optional<Settings> sink) {
     SourceConfig config = new SourceConfig(source.local());
     Map<String, String> sinkConfig = sink.map(Settings::local).orElse(Map.of());
-    NameCase names =
-        Enums.getIfPresent(
-                NameCase.class,
-                sinkConfig.getOrDefault("iceberg.names.case", "").strip().toUpperCase(Locale.ROOT))
-            .or(NameCase.KEEP);
+    // With a mistake in the sink's settings, which is reported, the tables are shown as under the
+    // defaults.
+    TableRules rules =
+        SinkConfig.tableRules(
+            remarks.stream()
+                    .anyMatch(
+                        remark ->
+                            remark.severity.equals("error")
+                                && remark.setting.startsWith("iceberg.table"))
+                ? Map.of()
+                : sinkConfig);
     List<Preview> previews = new ArrayList<>();
     try (MySqlTables mysql = new MySqlTables(config)) {
-      Fit fit = new Fit(config, mysql.captured(), names);
+      Fit fit = new Fit(config, mysql.captured(), rules);
       sink.ifPresent(
-          found -> fit.problems(sinkConfig).forEach(finding -> note(found, finding, "")));
+          found ->
+              fit.problems(source.local(), sinkConfig)
+                  .forEach(finding -> note(found, finding, "")));
       for (TableName table : mysql.named(tables)) {
         screen.note(() -> "Reading " + table);
         try {
           RowMapping mapping = mysql.mapping(table);
-          previews.add(Preview.of(mapping, fit.topic(table), names, mysql.sample(mapping, rows)));
+          previews.add(Preview.of(mapping, fit.topic(table), rules, mysql.sample(mapping, rows)));
         } catch (ReplicationException | Database.Busy e) {
           note(
               source,

@@ -1,11 +1,12 @@
 package io.tidewater.cli.check;
 
 import com.google.common.base.Splitter;
+import io.tidewater.checks.ConnectSettings;
 import io.tidewater.cli.print.Texts;
 import io.tidewater.format.Finding;
 import io.tidewater.format.Json;
 import io.tidewater.format.TableName;
-import io.tidewater.sink.layout.NameCase;
+import io.tidewater.sink.tables.TableRules;
 import io.tidewater.source.SourceConfig;
 import io.tidewater.source.outbox.Topics;
 import java.util.ArrayList;
@@ -21,12 +22,12 @@ import java.util.stream.Stream;
 /** What only both configs together show: whether the sink takes just what the source sends. */
 final class Fit {
   private final SourceConfig source;
-  private final NameCase names;
+  private final TableRules rules;
   private final Map<TableName, String> topics = new LinkedHashMap<>();
 
-  Fit(SourceConfig source, List<TableName> tables, NameCase names) {
+  Fit(SourceConfig source, List<TableName> tables, TableRules rules) {
     this.source = source;
-    this.names = names;
+    this.rules = rules;
     Topics assigner = new Topics(source.topicPrefix(), List.of());
     tables.forEach(table -> topics.put(table, assigner.assign(table)));
   }
@@ -35,8 +36,23 @@ final class Fit {
     return topics.getOrDefault(table, "");
   }
 
-  List<Finding> problems(Map<String, String> sink) {
+  List<Finding> problems(Map<String, String> sent, Map<String, String> sink) {
     List<Finding> problems = new ArrayList<>(collisions());
+    rules
+        .strays(List.copyOf(topics.keySet()))
+        .forEach(
+            key ->
+                problems.add(
+                    Finding.warning(
+                        key, "It names no table of the source, so it has no effect yet")));
+    if (!ConnectSettings.text(sink, ConnectSettings.CONVERTER).isEmpty()
+        && SourceConfig.sendsEnvelopes(sent) != ConnectSettings.carriesRows(sink)) {
+      problems.add(
+          Finding.error(
+              ConnectSettings.CONVERTER,
+              "It cannot read the source's record.format. Give it the source's converter, which for"
+                  + " batches is ByteArrayConverter"));
+    }
     String regex = sink.getOrDefault("topics.regex", "").strip();
     String setting = regex.isEmpty() ? "topics" : "topics.regex";
     Predicate<String> taken;
@@ -73,9 +89,7 @@ final class Fit {
 
   private List<Finding> collisions() {
     return topics.keySet().stream()
-        .collect(
-            Collectors.groupingBy(
-                table -> List.of(names.of(table.database()), names.of(table.table()))))
+        .collect(Collectors.groupingBy(rules::identifier))
         .values()
         .stream()
         .filter(sharing -> sharing.size() > 1)
@@ -85,7 +99,8 @@ final class Fit {
                     "iceberg.names.case",
                     "The tables "
                         + sharing
-                        + " would get the same name. Exclude all but one, or set it to keep."))
+                        + " would get the same name. Exclude all but one, or keep them apart with"
+                        + " this or with iceberg.tables.name."))
         .toList();
   }
 }

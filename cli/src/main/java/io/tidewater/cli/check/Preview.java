@@ -6,8 +6,9 @@ import io.tidewater.cli.print.Texts;
 import io.tidewater.format.Json;
 import io.tidewater.format.TableName;
 import io.tidewater.format.TableShape;
+import io.tidewater.sink.layout.Form;
 import io.tidewater.sink.layout.Layout;
-import io.tidewater.sink.layout.NameCase;
+import io.tidewater.sink.tables.TableRules;
 import io.tidewater.source.schema.ColumnType;
 import io.tidewater.source.value.RowMapping;
 import java.util.ArrayList;
@@ -36,11 +37,12 @@ record Preview(
   record Field(String name, String mysql, String iceberg) {}
 
   static Preview of(
-      RowMapping mapping, String topic, NameCase names, List<@Nullable Object[]> rows) {
+      RowMapping mapping, String topic, TableRules rules, List<@Nullable Object[]> rows) {
     TableName table = mapping.table().name();
     TableShape shape = mapping.shape();
-    names.check(table, shape);
-    Layout layout = Layout.fresh(shape, names, new Schema(), 0);
+    Form form = rules.of(table).form();
+    form.check(table, shape);
+    Layout layout = Layout.fresh(shape, form, new Schema(), 0);
     List<Field> fields = new ArrayList<>();
     for (int i = 0; i < layout.schema().columns().size(); i++) {
       fields.add(
@@ -53,7 +55,7 @@ record Preview(
     }
     return new Preview(
         table.toString(),
-        names.of(table.database()) + "." + names.of(table.table()),
+        rules.identifier(table).toString(),
         topic,
         mapping.table().key().columns(),
         fields,

@@ -59,7 +59,7 @@ public final class JsonRows {
           DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay((Long) cell * 1000));
       case TIMESTAMP -> instant((Long) cell).toString().replace("Z", "");
       case TIMESTAMPTZ -> instant((Long) cell).toString();
-      case STRING -> cell.toString();
+      case STRING, VARIANT -> cell.toString();
       case BINARY -> "0x" + HexFormat.of().formatHex(ByteBuffers.toByteArray((ByteBuffer) cell));
     };
   }

@@ -2,12 +2,11 @@ package io.tidewater.cli.read;
 
 import io.tidewater.format.Batch;
 import io.tidewater.format.Envelope;
-import io.tidewater.format.Mark;
 import io.tidewater.format.batch.BatchReader;
 import io.tidewater.format.batch.Unreadable;
 import io.tidewater.sink.stream.Progress;
+import io.tidewater.sink.stream.Sequencer;
 import java.time.Instant;
-import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -18,16 +17,15 @@ public final class Backlog {
     boolean visit(Envelope envelope, Batch batch, Instant sentAt);
   }
 
-  private final Progress since;
   private final Visitor visitor;
   private BatchReader reader = new BatchReader();
-  private Mark seen;
+  private final Sequencer sequencer;
   private boolean whole = true;
 
   private Backlog(Progress since, Visitor visitor) {
-    this.since = since;
+
     this.visitor = visitor;
-    this.seen = since.mark();
+    this.sequencer = new Sequencer(since);
   }
 
   /** Reads to the topic's end. Returns false if records were missing or unreadable on the way. */
@@ -39,17 +37,17 @@ public final class Backlog {
   }
 
   private boolean take(ConsumerRecord<byte[], byte[]> record) {
+    byte[] value = KafkaTopics.content(record).orElse(null);
+    if (value == null) {
+      return true;
+    }
     try {
-      byte[] value = Objects.requireNonNullElse(record.value(), new byte[0]);
       Envelope envelope = BatchReader.envelope(value);
-      if (envelope.mark().compareTo(seen) <= 0) {
+      Sequencer.Verdict verdict = sequencer.judge(envelope);
+      if (verdict == Sequencer.Verdict.REPEAT) {
         return true;
       }
-      whole &=
-          envelope.start() != null
-              || (envelope.stream().equals(since.stream())
-                  && envelope.after().compareTo(seen) <= 0);
-      seen = envelope.mark();
+      whole &= verdict == Sequencer.Verdict.NEXT;
       reader = envelope.opens() ? new BatchReader() : reader;
       Batch batch = read(value);
       return batch == null

@@ -6,12 +6,13 @@ import io.tidewater.format.TableName;
 import io.tidewater.format.TemporaryFiles;
 import io.tidewater.sink.SinkConfig;
 import io.tidewater.sink.catalog.Destination;
+import io.tidewater.sink.commit.StoredForm;
 import io.tidewater.sink.commit.StoredProgress;
+import io.tidewater.sink.delta.CurrentRows;
 import io.tidewater.sink.delta.LiveFiles;
-import io.tidewater.sink.files.RowReader;
 import io.tidewater.sink.files.Threads;
+import io.tidewater.sink.layout.Form;
 import io.tidewater.sink.layout.Layout;
-import io.tidewater.sink.layout.NameCase;
 import io.tidewater.sink.storage.TableStorage;
 import io.tidewater.sink.stream.Patience;
 import io.tidewater.sink.stream.Progress;
@@ -24,11 +25,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
 
 /** The tables that a sink writes. */
 public final class IcebergTables implements AutoCloseable {
@@ -54,8 +53,9 @@ public final class IcebergTables implements AutoCloseable {
     this.destination = config.destination();
   }
 
-  public NameCase names() {
-    return destination.names();
+  /** The form that a table has, which follows its settings with its next change. */
+  public Form form(Version version) {
+    return StoredForm.read(version.metadata(), destination.settings(version.name).form()).form();
   }
 
   public Optional<Version> load(TableName name) {
@@ -71,7 +71,7 @@ public final class IcebergTables implements AutoCloseable {
     new Threads(threads, 16, 0).forEach(items, job);
   }
 
-  /** Reads the live rows on several threads. Each file's go to a consumer of their own. */
+  /** Reads the current rows on several threads. Each file's go to a consumer of their own. */
   public void scan(
       Version version, Layout layout, Supplier<Consumer<@Nullable Object[]>> consumers) {
     Path scratch = TemporaryFiles.directory("");
@@ -86,18 +86,7 @@ public final class IcebergTables implements AutoCloseable {
                 threads)) {
       storage.loaded(version.table);
       live.follow(version.table);
-      RowReader reader = RowReader.ofCells(layout, IntStream.range(0, layout.width()).toArray());
-      readers.forEach(
-          List.copyOf(live.files()),
-          file -> {
-            RoaringBitmap deleted = file.deleted(storage);
-            Consumer<@Nullable Object[]> out = consumers.get();
-            reader.read(
-                storage,
-                file,
-                position -> !deleted.contains(position),
-                (position, row) -> out.accept(row.cells()));
-          });
+      CurrentRows.scan(storage, live, layout, consumers);
     }
   }
 

@@ -1,14 +1,18 @@
 package io.tidewater.cli.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.tidewater.format.SourceStatus;
+import io.tidewater.format.envelope.RowPlace;
+import io.tidewater.format.envelope.Skeleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -52,6 +56,20 @@ public final class KafkaTopics implements AutoCloseable {
     this.brokers = String.valueOf(settings.get("bootstrap.servers"));
     this.consumer =
         new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /**
+   * A record's batch or status; in the debezium format, what its header has of that. Empty for the
+   * other rows of a batch.
+   */
+  public static Optional<byte[]> content(ConsumerRecord<byte[], byte[]> record) {
+    org.apache.kafka.common.header.Header skeleton = record.headers().lastHeader(Skeleton.HEADER);
+    if (skeleton != null) {
+      return Optional.of(Skeleton.fromText(new String(skeleton.value(), UTF_8)).record());
+    }
+    return record.headers().lastHeader(RowPlace.HEADER) != null
+        ? Optional.empty()
+        : Optional.of(Objects.requireNonNullElse(record.value(), new byte[0]));
   }
 
   public boolean exists(String topic) {
@@ -101,7 +119,7 @@ public final class KafkaTopics implements AutoCloseable {
         topic,
         Math.max(0, from),
         to,
-        record -> record.value() == null || newestFirst.offerFirst(record.value()));
+        record -> content(record).map(newestFirst::offerFirst).orElse(true));
     return newestFirst.stream().map(SourceStatus::fromBytes).flatMap(Optional::stream).findFirst();
   }
 

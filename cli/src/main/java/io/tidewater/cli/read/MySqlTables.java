@@ -4,8 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.tidewater.format.Position;
 import io.tidewater.format.TableName;
 import io.tidewater.source.SourceConfig;
@@ -14,20 +12,24 @@ import io.tidewater.source.capture.CaptureSettings;
 import io.tidewater.source.copy.ChunkedCopy;
 import io.tidewater.source.copy.Copiers;
 import io.tidewater.source.copy.CopyProgress;
+import io.tidewater.source.copy.CopyThreads;
 import io.tidewater.source.copy.Database;
 import io.tidewater.source.copy.ExactCopy;
 import io.tidewater.source.mysql.MySqlServer;
+import io.tidewater.source.poll.Polls;
+import io.tidewater.source.poll.Sync;
+import io.tidewater.source.poll.SyncRules;
 import io.tidewater.source.schema.Lineage;
+import io.tidewater.source.schema.TableDef;
 import io.tidewater.source.value.RowMapping;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a source captures, read as its copies read them and under the same limits. */
@@ -39,19 +41,27 @@ public final class MySqlTables implements AutoCloseable {
   private final CaptureSettings capture;
   private final MySqlServer server;
   private final Database database;
-  private final Semaphore wake = new Semaphore(0);
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
+  private final SyncRules syncs;
+  private final CopyThreads threads = new CopyThreads();
 
   public MySqlTables(SourceConfig config) {
     this.config = config;
     this.capture = config.capture();
-    this.server = new MySqlServer(config.debezium());
+    this.syncs = config.syncs();
+    this.server = new MySqlServer(config.debezium(), syncs.needsBinlog());
     this.database = server.database();
   }
 
   public List<TableName> captured() {
-    return database.tables().stream().filter(capture.included()).toList();
+    return Stream.concat(
+            database.tables().stream().filter(capture.included()),
+            syncs.list(server.polls(), config.debezium()::includes).stream().map(Sync::name))
+        .toList();
+  }
+
+  /** Empty for a table that follows the binlog. */
+  public Optional<Sync> sync(TableName table) {
+    return syncs.isPolled(table) ? Optional.of(syncs.of(table)) : Optional.empty();
   }
 
   /** The tables that a person typed, or all if none. */
@@ -63,13 +73,23 @@ public final class MySqlTables implements AutoCloseable {
   }
 
   public RowMapping mapping(TableName table) {
+    Optional<Sync> sync = sync(table);
+    if (sync.isPresent()) {
+      return mapping(server.polls().describe(sync.get()));
+    }
     Lineage lineage = database.describe(table).lineage();
     checkState(lineage != null, "Cannot read %s: it has just been dropped", table);
-    return new RowMapping(requireNonNull(lineage).table(), capture.types());
+    return mapping(requireNonNull(lineage).table());
+  }
+
+  private RowMapping mapping(TableDef table) {
+    return new RowMapping(table, capture.types());
   }
 
   public List<@Nullable Object[]> sample(RowMapping mapping, int rows) {
-    return server.sample(mapping, rows);
+    return sync(mapping.table().name())
+        .map(sync -> server.polls().sample(sync, mapping, rows))
+        .orElseGet(() -> server.sample(mapping, rows));
   }
 
   /** A test of whether a position has all that MySQL has committed by now. */
@@ -88,10 +108,16 @@ public final class MySqlTables implements AutoCloseable {
       Consumer<@Nullable Object[]> out,
       BooleanSupplier enough) {
     Copiers copiers =
-        new Copiers(
-            database, this::runJob, config.copyThreads(), config.chunkRows(), config.copyRate());
+        new Copiers(database, threads, config.copyThreads(), config.chunkRows(), config.copyRate());
     TableName table = mapping.table().name();
     CopyProgress progress = new CopyProgress(table, 0, Instant.now());
+    Optional<Sync> sync = sync(table);
+    if (sync.isPresent()) {
+      try (Polls.Read read = server.polls().open(sync.get(), this::mapping, found -> "")) {
+        return read.mapping().shape().equals(mapping.shape())
+            && drain(new ExactCopy(copiers, read, mapping, progress), out, enough);
+      }
+    }
     if (ChunkedCopy.canWalk(mapping.table())) {
       ChunkedCopy copy = new ChunkedCopy(copiers, List.of(), progress);
       Stopwatch stalled = Stopwatch.createStarted();
@@ -107,7 +133,7 @@ public final class MySqlTables implements AutoCloseable {
         for (boolean started = true; started; ) {
           started = copiers.hasRoom() && copy.startNext(mapping, since, Instant.now());
         }
-        awaitJob();
+        threads.awaitJob(TICK);
         copy.collect(table, Long.MAX_VALUE, Instant.now(), out);
         if (!copy.isFinished() && !copy.cursor().equals(cursor)) {
           stalled.reset().start();
@@ -115,38 +141,26 @@ public final class MySqlTables implements AutoCloseable {
       }
       return true;
     }
-    try (Database.View view =
-        database.open(table, found -> new RowMapping(found, capture.types()), since, false)) {
+    try (Database.View view = database.open(table, this::mapping, since, false)) {
       Lineage opened = view.description().lineage();
       if (opened == null || !opened.table().columns().equals(mapping.table().columns())) {
         return false;
       }
-      ExactCopy copy = new ExactCopy(copiers, view, mapping, progress);
-      while (!copy.isFinished() && !enough.getAsBoolean()) {
-        copy.collect(Instant.now(), out);
-        awaitJob();
-      }
-      return true;
+      return drain(new ExactCopy(copiers, view, mapping, progress), out, enough);
     }
   }
 
-  private void runJob(Runnable job) {
-    threads.execute(
-        () -> {
-          job.run();
-          wake.release();
-        });
-  }
-
-  private void awaitJob() {
-    if (Uninterruptibles.tryAcquireUninterruptibly(wake, TICK)) {
-      wake.drainPermits();
+  private boolean drain(ExactCopy copy, Consumer<@Nullable Object[]> out, BooleanSupplier enough) {
+    while (!copy.isFinished() && !enough.getAsBoolean()) {
+      copy.collect(Instant.now(), out);
+      threads.awaitJob(TICK);
     }
+    return true;
   }
 
   @Override
   public void close() {
     server.close();
-    threads.shutdown();
+    threads.close();
   }
 }

@@ -12,11 +12,13 @@ import io.tidewater.cli.print.Exit;
 import io.tidewater.cli.print.Screen;
 import io.tidewater.cli.read.MySqlTables;
 import io.tidewater.format.TableName;
+import io.tidewater.sink.SinkConfig;
 import io.tidewater.source.SourceConfig;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,14 +66,7 @@ public final class ResyncCommand implements Callable<Integer> {
     cluster.restartTasks(source.name(), true);
     // A task that has paused a table still counts as running.
     sink.ifPresent(
-        found ->
-            cluster.restartTasks(
-                found.name(),
-                !found
-                    .written()
-                    .getOrDefault("table.failure.action", "")
-                    .strip()
-                    .equalsIgnoreCase("pause")));
+        found -> cluster.restartTasks(found.name(), !SinkConfig.pausesTables(found.written())));
     List<String> names = tables.stream().map(TableName::toString).toList();
     screen.show(
         new Report(names, entries),

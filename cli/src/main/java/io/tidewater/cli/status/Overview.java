@@ -32,7 +32,11 @@ record Overview(
       String state,
       @Nullable Double lagSeconds,
       @Nullable String lastCommit,
-      @Nullable Copy copy) {}
+      @Nullable Copy copy,
+      @Nullable Sync sync) {}
+
+  /** The runs of a polled table. It has no last run or rows before its first. */
+  record Sync(@Nullable String lastRun, @Nullable Long rows, String nextRun) {}
 
   /** A copy that is awaited or under way. What is not known is null. */
   record Copy(String reason, long rows, @Nullable Long estimatedRows, @Nullable Long secondsLeft) {
@@ -51,7 +55,7 @@ record Overview(
           Texts.grid(
               "", connectors.stream().map(part -> List.of(part.name(), part.state())).toList()));
     }
-    if (source != null) {
+    if (source != null && !source.position.isEmpty()) {
       parts.add(
           "The source is %s behind MySQL, at %s. It last reported %s ago."
               .formatted(
@@ -72,6 +76,21 @@ record Overview(
                 table.copy == null ? "" : table.copy.text()));
       }
       parts.add(Texts.grid("", lines));
+    }
+    List<List<String>> runs =
+        new ArrayList<>(List.of(List.of("SYNC", "LAST RUN", "ROWS", "NEXT RUN")));
+    for (Table table : tables) {
+      if (table.sync != null) {
+        runs.add(
+            List.of(
+                table.table,
+                Objects.toString(table.sync.lastRun, "-"),
+                Objects.toString(table.sync.rows, "-"),
+                table.sync.nextRun));
+      }
+    }
+    if (runs.size() > 1) {
+      parts.add(Texts.grid("", runs));
     }
     if (!problems.isEmpty()) {
       parts.add(problems.stream().map(problem -> "PROBLEM: " + problem).collect(joining("\n")));

@@ -14,6 +14,7 @@ import io.tidewater.format.Change;
 import io.tidewater.format.PositionText;
 import io.tidewater.format.SourceStatus;
 import io.tidewater.format.TableName;
+import io.tidewater.sink.commit.StoredProgress;
 import io.tidewater.sink.stream.Progress;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together what the source says of each table, what waits in Kafka, and what Iceberg has. */
@@ -115,8 +115,7 @@ final class Survey {
     return new Loaded(
         version.map(IcebergTables.Version::progress).orElse(null),
         version
-            .map(found -> found.table().currentSnapshot())
-            .map(Snapshot::timestampMillis)
+            .map(found -> StoredProgress.committedMillis(found.metadata()))
             .map(Instant::ofEpochMilli)
             .orElse(null),
         topicEnd);
@@ -145,12 +144,18 @@ final class Survey {
           case COPYING -> "copying";
           case REPAIR_PENDING -> "repair pending";
           case DROPPED -> "dropped";
+          case FAILED -> "failed";
           case STREAMING ->
               !waiting.whole
                   ? "broken"
-                  : lag > maxLag.toSeconds() ? "behind" : live ? "streaming" : "copying";
+                  : lag > maxLag.toSeconds()
+                      ? "behind"
+                      : !live ? "copying" : table.sync() == null ? "streaming" : "synced";
         };
-    if (state.equals("broken")) {
+    SourceStatus.Sync sync = table.sync();
+    if (state.equals("failed")) {
+      problems.add(table.reason());
+    } else if (state.equals("broken")) {
       problems.add(
           "Records of " + table.name() + " are missing from its topic. Run tidewater resync.");
     } else if (lag > maxLag.toSeconds() && !state.equals("copying") && !state.equals("dropped")) {
@@ -160,16 +165,24 @@ final class Survey {
         table.name().toString(),
         state,
         progress == null ? null : lag,
-        loaded.committedAt == null
-            ? null
-            : loaded.committedAt.truncatedTo(ChronoUnit.SECONDS).toString(),
+        loaded.committedAt == null ? null : time(loaded.committedAt.toEpochMilli()),
         state.equals("copying") || state.equals("waiting") || state.equals("repair pending")
             ? new Overview.Copy(
                 table.reason(),
                 table.copiedRows(),
                 known(table.estimatedRows()),
                 known(table.secondsLeft()))
-            : null);
+            : null,
+        sync == null
+            ? null
+            : new Overview.Sync(
+                sync.lastRunMillis() < 0 ? null : time(sync.lastRunMillis()),
+                known(sync.rows()),
+                time(sync.nextRunMillis())));
+  }
+
+  private static String time(long millis) {
+    return Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
   private Waiting firstSent(String topic, long end) {

@@ -2,6 +2,7 @@ package io.tidewater.cli.tail;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Ints;
 import io.tidewater.cli.print.JsonRows;
 import io.tidewater.format.Batch;
 import io.tidewater.format.Change;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one topic into a line for each change. */
@@ -89,10 +89,7 @@ final class Lines {
     } else if (change instanceof Change.Delete delete) {
       line.put("before", JsonRows.identity(shape, delete.before()));
     } else if (change instanceof Change.Cascade cascade) {
-      int[] places =
-          IntStream.range(0, cascade.match().length)
-              .filter(i -> cascade.match()[i] != null)
-              .toArray();
+      int[] places = Ints.toArray(cascade.places());
       @Nullable Object[] set = cascade.set();
       line.put("where", JsonRows.cells(shape, cascade.match(), places));
       line.put("set", set == null ? null : JsonRows.cells(shape, set, places));

@@ -8,7 +8,6 @@ import io.tidewater.cli.print.Screen;
 import io.tidewater.cli.read.KafkaTopics;
 import io.tidewater.format.Json;
 import io.tidewater.source.SourceConfig;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +58,8 @@ public final class TailCommand implements Callable<Integer> {
             next,
             end,
             record -> {
-              lines.print(record.offset(), Objects.requireNonNullElse(record.value(), new byte[0]));
+              KafkaTopics.content(record)
+                  .ifPresent(content -> lines.print(record.offset(), content));
               return !screen.isClosed();
             });
         if (!follow) {

@@ -1,5 +1,7 @@
 package io.tidewater.cli.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tidewater.cli.print.Screen;
 import io.tidewater.cli.read.IcebergTables;
@@ -80,6 +82,30 @@ final class CatchUp implements AutoCloseable {
                 .filter(
                     one ->
                         one.state() == SourceStatus.State.STREAMING && one.topic().equals(topic)));
+  }
+
+  /** Waits for a run of a polled table that begins from now on, if one is due in time. */
+  void awaitRun(TableName table) {
+    Instant now = Instant.now();
+    Supplier<Optional<SourceStatus.Table>> look =
+        () ->
+            topics().status(source.heartbeatTopic()).stream()
+                .flatMap(status -> status.tables().stream())
+                .filter(one -> one.name().equals(table) && one.sync() != null)
+                .findFirst();
+    SourceStatus.Table first = await(table, "the source to report on it", look);
+    if (first.state() == SourceStatus.State.FAILED) {
+      throw new Unsettled("Its sync fails. " + first.reason());
+    }
+    if (requireNonNull(first.sync()).nextRunMillis()
+        < now.plus(patience.dividedBy(2)).toEpochMilli()) {
+      await(
+          table,
+          "its next run",
+          () ->
+              look.get()
+                  .filter(one -> requireNonNull(one.sync()).lastRunMillis() >= now.toEpochMilli()));
+    }
   }
 
   /** Returns the table once its copy has been committed, and all records up to a mark. */

@@ -2,7 +2,6 @@ package io.tidewater.cli.verify;
 
 import io.tidewater.format.TableShape;
 import io.tidewater.sink.index.KeyHasher;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes rows and their keys. For one thread. */
@@ -12,7 +11,7 @@ final class RowHashes {
 
   RowHashes(TableShape shape) {
     this.keys = new KeyHasher(shape);
-    this.rows = new KeyHasher(new TableShape(shape.columns(), List.of(), ""));
+    this.rows = new KeyHasher(shape.withoutKey());
   }
 
   long key(@Nullable Object[] row) {

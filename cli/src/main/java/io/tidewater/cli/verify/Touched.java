@@ -12,7 +12,6 @@ import io.tidewater.format.TemporaryFiles;
 import io.tidewater.sink.index.Merge;
 import io.tidewater.sink.index.Sorter;
 import io.tidewater.sink.stream.Progress;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +66,8 @@ final class Touched implements AutoCloseable {
     for (Change change : moved ? List.<Change>of() : batch.changes()) {
       if (change instanceof Change.Begin begin) {
         replayed = since.position().contains(begin.origin(), begin.number());
+      } else if (change instanceof Change.Copied copied && batch.shape().merge() != null) {
+        touch(copied.row());
       } else if (change instanceof Change.Logged logged && !replayed) {
         take(logged);
       }
@@ -98,7 +98,7 @@ final class Touched implements AutoCloseable {
    */
   void noteIfCascaded(@Nullable Object[] row) {
     if (cascades.entrySet().stream()
-        .anyMatch(key -> key.getValue().contains(values(row, key.getKey())))) {
+        .anyMatch(key -> key.getValue().contains(Change.cellsAt(row, key.getKey())))) {
       touch(row);
     }
   }
@@ -124,14 +124,10 @@ final class Touched implements AutoCloseable {
     } else if (change instanceof Change.Delete delete) {
       touch(delete.before());
     } else if (change instanceof Change.Cascade cascade && ++cascadeCount <= MAX_CASCADES) {
-      List<Integer> places =
-          IntStream.range(0, cascade.match().length)
-              .filter(i -> cascade.match()[i] != null)
-              .boxed()
-              .toList();
+      List<Integer> places = cascade.places();
       cascades
           .computeIfAbsent(places, unused -> new HashSet<>())
-          .add(values(cascade.match(), places));
+          .add(Change.cellsAt(cascade.match(), places));
     } else {
       moved = true;
     }
@@ -153,10 +149,6 @@ final class Touched implements AutoCloseable {
 
   private static List<String> keyNames(TableShape of) {
     return of.key().stream().map(id -> of.columns().get(of.indexOf(id)).name()).toList();
-  }
-
-  private static List<@Nullable Object> values(@Nullable Object[] row, List<Integer> places) {
-    return Arrays.asList(places.stream().map(place -> row[place]).toArray());
   }
 
   @Override

@@ -38,7 +38,7 @@ record Verdict(
   }
 
   String text() {
-    if (!reason.isEmpty()) {
+    if (!reason.isEmpty() && differing == 0) {
       return table + ": " + result + ". " + reason;
     }
     StringBuilder text = new StringBuilder(table + ": " + result + ", " + Texts.count(rows, "row"));
@@ -54,6 +54,6 @@ record Verdict(
       text.append("\n  ").append(Json.write(one.key)).append(' ').append(one.fault);
       text.append(one.columns.isEmpty() ? "" : " in " + String.join(", ", one.columns));
     }
-    return text.toString();
+    return text + (reason.isEmpty() ? "" : "\n  " + reason);
   }
 }

@@ -11,10 +11,12 @@ import io.tidewater.cli.read.MySqlTables;
 import io.tidewater.format.Column;
 import io.tidewater.format.Jobs;
 import io.tidewater.format.Mark;
+import io.tidewater.format.MergeMode;
 import io.tidewater.format.TableName;
 import io.tidewater.format.TableShape;
 import io.tidewater.sink.layout.Layout;
 import io.tidewater.sink.stream.Progress;
+import io.tidewater.source.poll.Sync;
 import io.tidewater.source.value.RowMapping;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +25,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -80,6 +85,7 @@ final class Verifier {
     private final Progress progress;
     private final RowMapping mapping;
     private final TableShape shape;
+    private final @Nullable Sync sync;
     private final Layout layout;
     private final Balance balance;
     private final Touched touched;
@@ -98,11 +104,17 @@ final class Verifier {
                   name -> listed.columns().stream().filter(column -> column.name().equals(name)))
               .map(Column::id)
               .toList();
-      this.shape = key.isEmpty() ? listed : new TableShape(listed.columns(), key, listed.doc());
+      this.sync = mysql.sync(table).orElse(null);
+      this.shape =
+          new TableShape(
+              listed.columns(),
+              key.isEmpty() ? listed.key() : key,
+              listed.doc(),
+              sync == null ? null : sync.merge());
       this.layout =
           Layout.fresh(
               shape,
-              iceberg.names(),
+              iceberg.form(version),
               version.metadata().schema(),
               version.metadata().lastColumnId());
       this.balance = new Balance(shape);
@@ -124,9 +136,9 @@ final class Verifier {
         return Optional.empty();
       }
       Evidence evidence = new Evidence(shape, keysShown);
-      Evidence suspects = new Evidence(shape, 0);
-      balance.compare(suspects::add);
-      if (suspects.count() > 0) {
+      LongAdder suspects = new LongAdder();
+      compare(mismatch -> suspects.increment());
+      if (suspects.sum() > 0) {
         if (isExplained()) {
           return Optional.empty();
         }
@@ -140,7 +152,23 @@ final class Verifier {
               changing,
               evidence.count(),
               evidence.keys(),
-              ""));
+              sync == null || evidence.count() == 0
+                  ? ""
+                  : "It is polled, so it lacks what MySQL changed after its last run, and what a"
+                      + " cursor cannot see until its next reconciliation."));
+    }
+
+    /** Leaves out the differences that a sync is told to leave. */
+    private void compare(Consumer<Balance.Mismatch> out) {
+      balance.compare(
+          mismatch -> {
+            if (shape.merge() == MergeMode.INSERT
+                ? mismatch.stored() == 0
+                : shape.merge() != MergeMode.UPDATE
+                    || (mismatch.missing() > 0 && mismatch.extra() > 0)) {
+              out.accept(mismatch);
+            }
+          });
     }
 
     private Set<String> oddColumns() {
@@ -208,7 +236,11 @@ final class Verifier {
      * Changes excuse a difference only if the sink does commit them.
      */
     private boolean isExplained() {
-      catchUp.awaitSource(table, progress.topic());
+      if (sync == null) {
+        catchUp.awaitSource(table, progress.topic());
+      } else {
+        catchUp.awaitRun(table);
+      }
       touched.read(catchUp.topics());
       catchUp.awaitSink(table, touched.last());
       return touched.hasMoved();
@@ -219,7 +251,7 @@ final class Verifier {
         iceberg.scan(version, layout, () -> touched::noteIfCascaded);
       }
       LongUnaryOperator writes = touched.writes();
-      balance.compare(
+      compare(
           mismatch -> {
             if (mismatch.isExplainedBy(writes.applyAsLong(mismatch.key()), shape.keyed())) {
               changing++;

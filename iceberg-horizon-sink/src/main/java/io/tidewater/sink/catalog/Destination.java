@@ -3,8 +3,9 @@ package io.tidewater.sink.catalog;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.horizon.Refusals;
 import io.tidewater.sink.horizon.Refusals.Call;
-import io.tidewater.sink.layout.NameCase;
 import io.tidewater.sink.stream.Rewind;
+import io.tidewater.sink.tables.TableRules;
+import io.tidewater.sink.tables.TableSettings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
@@ -15,8 +16,6 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.MetadataTableType;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Catalog;
@@ -35,8 +34,7 @@ public final class Destination implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Destination.class);
 
   private final Supplier<Catalog> opener;
-  private final NameCase names;
-  private final Map<String, String> createProperties;
+  private final TableRules rules;
   private final Refusals refusals;
   private final Semaphore permits;
   private final Set<Namespace> namespaces = ConcurrentHashMap.newKeySet();
@@ -46,20 +44,15 @@ public final class Destination implements AutoCloseable {
 
   /** No more than {@code concurrency} calls are under way at a time. */
   public Destination(
-      Supplier<Catalog> opener,
-      NameCase names,
-      Map<String, String> createProperties,
-      Refusals refusals,
-      int concurrency) {
+      Supplier<Catalog> opener, TableRules rules, Refusals refusals, int concurrency) {
     this.opener = opener;
-    this.names = names;
-    this.createProperties = createProperties;
+    this.rules = rules;
     this.refusals = refusals;
     this.permits = new Semaphore(concurrency, true);
   }
 
-  public NameCase names() {
-    return names;
+  public TableSettings settings(TableName name) {
+    return rules.of(name);
   }
 
   public synchronized Catalog open() {
@@ -91,14 +84,14 @@ public final class Destination implements AutoCloseable {
   }
 
   /** After a fault the table may exist all the same, which the next load shows. */
-  public BaseTable create(TableName name, Schema schema, Map<String, String> ownProperties) {
+  public BaseTable create(TableName name, TableMetadata draft, Map<String, String> ownProperties) {
     Catalog open = open();
     TableIdentifier identifier = identifier(name);
     if (open instanceof SupportsNamespaces supported) {
       ensureNamespace(supported, name, identifier.namespace());
     }
     Map<String, String> properties = new HashMap<>(Map.of("format-version", "2"));
-    properties.putAll(createProperties);
+    properties.putAll(settings(name).createProperties());
     properties.putAll(ownProperties);
     Integer failures = createFailures.remove(name);
     try {
@@ -107,7 +100,11 @@ public final class Destination implements AutoCloseable {
               Call.CREATE_TABLE,
               name,
               () ->
-                  open.createTable(identifier, schema, PartitionSpec.unpartitioned(), properties));
+                  open.buildTable(identifier, draft.schema())
+                      .withPartitionSpec(draft.spec())
+                      .withSortOrder(draft.sortOrder())
+                      .withProperties(properties)
+                      .create());
     } catch (NoSuchNamespaceException e) {
       namespaces.remove(identifier.namespace());
       throw e;
@@ -170,7 +167,7 @@ public final class Destination implements AutoCloseable {
   }
 
   private TableIdentifier identifier(TableName name) {
-    return TableIdentifier.of(names.of(name.database()), names.of(name.table()));
+    return rules.identifier(name);
   }
 
   @Override

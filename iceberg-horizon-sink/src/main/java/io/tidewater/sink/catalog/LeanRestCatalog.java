@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * {@link ShortHistory}, and a token that Horizon refuses is replaced.
  */
 public final class LeanRestCatalog extends RESTCatalog {
+  private static final ThreadLocal<Boolean> WHOLE = ThreadLocal.withInitial(() -> false);
+
   public LeanRestCatalog() {
     super(
         properties ->
@@ -26,6 +28,16 @@ public final class LeanRestCatalog extends RESTCatalog {
                     .withHeaders(RESTUtil.configHeaders(properties))
                     .build(),
                 null));
+  }
+
+  /** Runs work whose calls, on this thread, get every snapshot. */
+  public static void withWholeHistory(Runnable work) {
+    WHOLE.set(true);
+    try {
+      work.run();
+    } finally {
+      WHOLE.remove();
+    }
   }
 
   private static RESTClient wrap(RESTClient client, @Nullable TokenSession session) {
@@ -40,7 +52,9 @@ public final class LeanRestCatalog extends RESTCatalog {
           if (result instanceof RESTClient withSession) {
             return wrap(withSession, arguments[0] instanceof TokenSession next ? next : null);
           }
-          return result instanceof LoadTableResponse reply ? shorten(reply) : result;
+          return result instanceof LoadTableResponse reply && !WHOLE.get()
+              ? shorten(reply)
+              : result;
         });
   }
 

@@ -1,6 +1,7 @@
 package io.tidewater.sink.commit;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
@@ -12,50 +13,55 @@ import io.tidewater.format.TableShape;
 import io.tidewater.sink.delta.Delta;
 import io.tidewater.sink.delta.LiveFiles;
 import io.tidewater.sink.delta.PendingChanges;
-import io.tidewater.sink.delta.Resolution;
-import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.layout.Layout;
-import io.tidewater.sink.layout.NameCase;
+import io.tidewater.sink.layout.WriteMode;
 import io.tidewater.sink.stream.Progress;
 import io.tidewater.sink.stream.Rewind;
 import io.tidewater.sink.stream.TableStore;
-import java.util.Collections;
-import java.util.HashSet;
+import io.tidewater.sink.tables.TableSettings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table as a store: rows, position deletes, schema and progress go in one commit. */
 public final class IcebergStore implements TableStore {
+  private static final String NOTE = "tidewater.note";
+
   private final TableName name;
-  private final NameCase names;
+  private final TableSettings settings;
   private final HeapBudget budget;
   private final PinnedTable table;
   private final Publisher publisher;
+  private final Arrangement arrangement;
   private final ReadableProperties readable = new ReadableProperties();
   private final LiveFiles live;
+  private final Layouts layouts;
+  private final Upkeep upkeep;
+  private final Attempts attempts = new Attempts();
   private @Nullable PendingChanges pending;
-  // The ids of the snapshots that were sent with the pending changes.
-  private final Set<Long> attempts = new HashSet<>();
+  private @Nullable String note;
   private long transactionMicros;
   private long heapBytes;
 
   public IcebergStore(Workplace workplace, TableName name) {
     this.name = name;
-    this.names = workplace.destination().names();
+    this.settings = workplace.destination().settings(name);
     this.budget = workplace.heap();
     this.table = new PinnedTable(workplace, name);
     this.publisher = new Publisher(name, table);
+    this.arrangement = new Arrangement(name, settings);
     this.live = new LiveFiles(name, workplace.cacheDirectory(), workplace.threads());
+    this.layouts = new Layouts(name, settings, table, live);
+    this.upkeep = new Upkeep(workplace, name, table, live);
   }
 
   @Override
@@ -64,36 +70,30 @@ public final class IcebergStore implements TableStore {
         ? new Stored(
             StoredProgress.read(name, table.metadata()),
             StoredProgress.readEarlier(name, table.metadata()),
-            hasRows(table.view()))
+            table.hasRows())
         : new Stored(null, null, false);
-  }
-
-  private static boolean hasRows(BaseTable loaded) {
-    Snapshot snapshot = loaded.currentSnapshot();
-    return snapshot != null
-        && snapshot.dataManifests(loaded.io()).stream()
-            .anyMatch(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
   }
 
   @Override
   public void replace(TableShape shape, boolean exactCopy) {
     discard();
-    names.check(name, shape);
+    settings.form().check(name, shape);
     if (!table.exists()) {
-      table.create(Layout.fresh(shape, names, new Schema(), 0).schema());
+      Layout layout = Layout.fresh(shape, settings.form(), new Schema(), 0);
+      if (layout.hasVariants()
+          && !"3".equals(settings.createProperties().get(TableProperties.FORMAT_VERSION))) {
+        throw Publisher.needsFormatThree(name);
+      }
+      table.create(arrangement.draft(layout));
     }
-    TableMetadata metadata = table.metadata();
-    start(Layout.fresh(shape, names, metadata.schema(), metadata.lastColumnId()), true, exactCopy);
+    start(layouts.copy(shape, exactCopy));
   }
 
   @Override
   public void apply(TableShape shape, List<Change> changes) {
     TableShape before =
         Iterables.getLast(changes) instanceof Change.Alter alter ? alter.previous() : shape;
-    PendingChanges target =
-        pending != null
-            ? pending
-            : start(Layout.existing(name, before, names, table.metadata()), false, false);
+    PendingChanges target = pending != null ? pending : start(layouts.resume(before));
     if (!target.layout().shape().equals(before)) {
       throw new ReplicationException(
           name,
@@ -104,13 +104,13 @@ public final class IcebergStore implements TableStore {
       readable.note(change);
       if (change instanceof Change.Begin begin) {
         transactionMicros = begin.micros();
-      } else if (change instanceof Change.Truncate) {
+      } else if (change instanceof Change.Truncate && settings.form().mode() == WriteMode.MIRROR) {
         Layout layout = target.layout();
         closePending();
-        target = start(layout, true, false);
+        target = start(layouts.empty(layout));
       } else if (change instanceof Change.Alter alter) {
-        names.check(name, shape);
-        target.alter(shape, alter.fill());
+        settings.form().check(name, shape);
+        target.alter(shape, settings.form(), alter.fill(), false);
       } else {
         target.add(change, transactionMicros);
       }
@@ -119,6 +119,23 @@ public final class IcebergStore implements TableStore {
       target.spill();
       hold(0);
     }
+  }
+
+  @Override
+  public void truncateBefore(long stampMicros, long changeMicros) {
+    requireNonNull(pending).truncateBefore(stampMicros, changeMicros);
+  }
+
+  @Override
+  public Optional<String> note() {
+    return table.exists()
+        ? Optional.ofNullable(table.metadata().properties().get(NOTE))
+        : Optional.empty();
+  }
+
+  @Override
+  public void note(String text) {
+    note = text;
   }
 
   /** The size of the key index. */
@@ -156,42 +173,48 @@ public final class IcebergStore implements TableStore {
   @Override
   public void commit(Progress progress) {
     endFiles();
+    arrange();
     TableMetadata base = table.metadata();
-    String json = Json.write(progress);
     BaseTable staged = table.view();
     TableMetadata.Builder described =
-        publisher
-            .describe(pending)
-            .setProperties(Map.of(Progress.KEY, json, PinnedTable.SOURCE, Json.write(name)));
+        publisher.describe(pending).setProperties(properties(base, progress));
     readable.addTo(described, base, progress);
     staged.operations().commit(base, described.build());
-    RowDelta update = staged.newRowDelta().set(Progress.KEY, json);
-    update.scanManifestsWith(Threads.CALLER).writeManifestsWith(Threads.CALLER, 1);
+    RowDelta update = PinnedTable.prepare(staged.newRowDelta(), progress);
     if (base.currentSnapshot() != null) {
       update.validateFromSnapshot(base.currentSnapshot().snapshotId());
     }
-    try (Delta delta = pending == null ? null : Resolution.resolve(table.view(), live, pending)) {
+    try (Delta delta = pending == null ? null : pending.resolve(staged, live)) {
       if (delta != null) {
         delta.addTo(update);
       }
       update.commit();
       table.awaitTurn();
-      Snapshot snapshot = staged.currentSnapshot();
-      attempts.add(snapshot.snapshotId());
+      attempts.add(staged.currentSnapshot(), delta);
       publisher.publish(staged, pending);
-      // The reply can be newer than the commit, and must then not be built on unchecked.
-      checkState(
-          table.metadata().currentSnapshot().snapshotId() == snapshot.snapshotId(),
-          "The table has a newer snapshot already");
+      requireNoNewerSnapshot(staged);
       if (delta != null) {
-        live.adopt(delta, snapshot.snapshotId());
+        live.adopt(delta, staged.currentSnapshot().snapshotId());
       }
     }
     // A commit asserts the snapshot that it builds on, but not the schema.
     if (pending != null) {
-      Layout.existing(name, pending.layout().shape(), names, table.metadata());
+      Layout.existing(name, pending.layout().shape(), pending.layout().form(), table.metadata());
       live.tidy(staged.io(), pending.layout());
     }
+    if (progress.phase() != Progress.Phase.COPYING) {
+      upkeep.committed();
+    }
+  }
+
+  @Override
+  public boolean isTidying() {
+    return upkeep.isBusy();
+  }
+
+  @Override
+  public void tidy(Progress committed) {
+    upkeep.finish(committed);
   }
 
   @Override
@@ -201,23 +224,7 @@ public final class IcebergStore implements TableStore {
 
   @Override
   public boolean showsAnAttempt() {
-    if (attempts.isEmpty()) {
-      return false;
-    }
-    BaseTable view = table.view();
-    if (!Collections.disjoint(attempts, SnapshotUtil.currentAncestorIds(view))) {
-      return true;
-    }
-    live.follow(view);
-    Set<String> locations =
-        live.files().stream().map(file -> file.data().location()).collect(Collectors.toSet());
-    // Others delete only files that the table once had.
-    return pending != null
-        && pending.files().stream()
-            .map(file -> file.data().location())
-            .anyMatch(
-                location ->
-                    locations.contains(location) || !view.io().newInputFile(location).exists());
+    return attempts.anyShowsIn(table.view(), live);
   }
 
   @Override
@@ -231,16 +238,47 @@ public final class IcebergStore implements TableStore {
   @Override
   public void close() {
     try (table;
-        live) {
+        live;
+        upkeep) {
       discard();
     }
+  }
+
+  /** A commit of its own, since the catalog numbers the spec and the files must name it. */
+  private void arrange() {
+    BaseTable staged = table.view();
+    if (pending != null && arrangement.apply(staged, pending.layout())) {
+      table.awaitTurn();
+      table.publish(staged);
+      requireNoNewerSnapshot(staged);
+    }
+  }
+
+  /** A reply can be newer than its commit, and must then not be built on unchecked. */
+  private void requireNoNewerSnapshot(BaseTable sent) {
+    checkState(table.isAt(sent), "The table has a newer snapshot already");
+  }
+
+  private Map<String, String> properties(TableMetadata base, Progress progress) {
+    Map<String, String> properties = new HashMap<>(upkeep.properties(base));
+    properties.putAll(settings.properties());
+    if (pending != null) {
+      StoredForm.of(pending.layout()).addTo(properties, base);
+    }
+    if (note != null) {
+      properties.put(NOTE, note);
+    }
+    properties.entrySet().removeAll(base.properties().entrySet());
+    properties.putAll(
+        Map.of(Progress.KEY, Json.write(progress), PinnedTable.SOURCE, Json.write(name)));
+    return properties;
   }
 
   /** Rows that did not reach their file are only in Kafka, so another attempt would not help. */
   private void endFiles() {
     try {
       if (pending != null) {
-        pending.files();
+        pending.spill();
       }
     } catch (Rewind | ReplicationException e) {
       throw e;
@@ -258,10 +296,10 @@ public final class IcebergStore implements TableStore {
     }
   }
 
-  private PendingChanges start(Layout layout, boolean replacesAll, boolean exactCopy) {
+  private PendingChanges start(PendingChanges next) {
     publisher.pinSchema();
-    pending = new PendingChanges(layout, replacesAll, exactCopy, table::view, live);
-    return pending;
+    pending = next;
+    return next;
   }
 
   private boolean hold(long bytes) {

@@ -6,18 +6,23 @@ import com.google.common.collect.Comparators;
 import io.tidewater.format.Json;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
+import io.tidewater.sink.files.Threads;
 import io.tidewater.sink.storage.TableStorage;
 import io.tidewater.sink.stream.Halt;
+import io.tidewater.sink.stream.Progress;
 import io.tidewater.sink.stream.Rewind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** One Iceberg table as its writer last saw it: after a load, or in the reply to a commit. */
@@ -39,13 +44,17 @@ final class PinnedTable implements AutoCloseable {
   PinnedTable(Workplace workplace, TableName name) {
     this.workplace = workplace;
     this.name = name;
-    this.storage =
-        new TableStorage(
-            name,
-            () -> requireNonNull(loadSame()),
-            workplace.patience(),
-            workplace.cacheDirectory(),
-            workplace.threads().executor());
+    this.storage = newStorage();
+  }
+
+  /** Access to the table's files, whose uploads and failures are apart from all others. */
+  TableStorage newStorage() {
+    return new TableStorage(
+        name,
+        () -> requireNonNull(loadSame()),
+        workplace.patience(),
+        workplace.cacheDirectory(),
+        workplace.threads().executor());
   }
 
   /** Returns whether the table exists. */
@@ -61,9 +70,9 @@ final class PinnedTable implements AutoCloseable {
     return state != null;
   }
 
-  void create(Schema schema) {
+  void create(TableMetadata draft) {
     try {
-      pin(workplace.destination().create(name, schema, Map.of(SOURCE, Json.write(name))));
+      pin(workplace.destination().create(name, draft, Map.of(SOURCE, Json.write(name))));
     } catch (AlreadyExistsException e) {
       // A fault, not a rewind: a catalog that goes on saying so must be asked less and less often.
       throw new IllegalStateException("Something else has taken the table's name", e);
@@ -75,15 +84,41 @@ final class PinnedTable implements AutoCloseable {
     return requireNonNull(state).metadata;
   }
 
+  boolean hasRows() {
+    Snapshot snapshot = metadata().currentSnapshot();
+    return snapshot != null
+        && snapshot.dataManifests(storage).stream()
+            .anyMatch(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
+  }
+
+  /** Has a new snapshot carry the progress, and keeps its work on this thread. */
+  static <T extends SnapshotUpdate<T>> T prepare(T update, Progress progress) {
+    return update
+        .set(Progress.KEY, Json.write(progress))
+        .scanManifestsWith(Threads.CALLER)
+        .writeManifestsWith(Threads.CALLER, 1);
+  }
+
   /**
    * The table as it was pinned. What is committed to it goes no further than to {@link #publish}.
    */
   BaseTable view() {
+    return view(storage);
+  }
+
+  BaseTable view(FileIO io) {
     State pinned = requireNonNull(state);
     return new BaseTable(
-        new StagedOperations(pinned.operations, pinned.metadata, storage),
+        new StagedOperations(pinned.operations, pinned.metadata, io),
         name.toString(),
         report -> {});
+  }
+
+  /** Whether the table, as the last reply showed it, has no snapshot newer than the view's. */
+  boolean isAt(BaseTable view) {
+    return Objects.equals(
+        metadata().ref(SnapshotRef.MAIN_BRANCH),
+        view.operations().current().ref(SnapshotRef.MAIN_BRANCH));
   }
 
   /** Waits for the files, and for the pause that the last commit needs after it. */
@@ -138,14 +173,15 @@ final class PinnedTable implements AutoCloseable {
       throw new Halt(
           name,
           "its name collides with that of " + source + ", whose Iceberg table it would share",
-          "Rename or exclude one of them, or set iceberg.names.case to keep. If "
+          "Exclude one of them, or keep them apart with iceberg.tables.name or iceberg.names.case."
+              + " If "
               + source
               + " is gone, drop its Iceberg table");
     }
-    if (metadata.spec().isPartitioned() || metadata.formatVersion() < 2) {
+    if (metadata.formatVersion() < 2) {
       throw new ReplicationException(
           name,
-          "its Iceberg table is partitioned or has format version 1",
+          "its Iceberg table has format version 1",
           "Drop that table, and name it in the source's recopy.tables");
     }
     storage.loaded(loaded);

@@ -45,6 +45,9 @@ final class Publisher {
       throw new Rewind("someone else has changed the schema of its Iceberg table");
     }
     Layout layout = pending.layout();
+    if (base.formatVersion() < 3 && layout.hasVariants()) {
+      throw needsFormatThree(name);
+    }
     // A catalog learns of a field id only from a schema, and would otherwise give it out again.
     Schema newest = pending.withNewestField().schemaInOrderOf(base.schema());
     if (newest.highestFieldId() > Math.max(base.lastColumnId(), layout.schema().highestFieldId())) {
@@ -59,6 +62,14 @@ final class Publisher {
       builder.setProperties(Map.of(TableProperties.COMMENT, layout.shape().doc()));
     }
     return builder;
+  }
+
+  static Halt needsFormatThree(TableName name) {
+    return new Halt(
+        name,
+        "it has a variant column, which needs Iceberg's format 3",
+        "Set iceberg.tables.auto-create-props.format-version to 3, and upgrade or drop the Iceberg"
+            + " table if it exists");
   }
 
   /** Sends the commit. If its schema is refused, the next attempt moves no column. */

@@ -1,5 +1,6 @@
 package io.tidewater.sink.commit;
 
+import io.tidewater.sink.files.NewFiles;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
@@ -42,7 +43,7 @@ final class StagedOperations implements TableOperations {
 
   @Override
   public String metadataFileLocation(String fileName) {
-    return real.metadataFileLocation(fileName);
+    return real.metadataFileLocation(NewFiles.mark(staged) + fileName);
   }
 
   @Override

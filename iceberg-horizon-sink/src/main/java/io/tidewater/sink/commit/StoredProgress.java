@@ -45,7 +45,7 @@ public final class StoredProgress {
   }
 
   /** The time of the newest snapshot that has progress. */
-  static @Nullable Long committedMillis(TableMetadata metadata) {
+  public static @Nullable Long committedMillis(TableMetadata metadata) {
     return metadata.snapshots().stream()
         .filter(snapshot -> summary(snapshot) != null)
         .map(Snapshot::timestampMillis)

@@ -9,12 +9,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Foreign-key actions in their order, so that one scan serves any number of them. */
 final class Cascades implements RowEdit {
-  private record Action(int turn, long firstUntouched, Change.Cascade cascade, long micros) {}
+  record Action(int turn, long firstUntouched, Change.Cascade cascade, long micros) {
+    /** Sets the foreign key's cells. */
+    void set(@Nullable Object[] cells) {
+      @Nullable Object[] set = requireNonNull(cascade.set());
+      cascade.places().forEach(place -> cells[place] = set[place]);
+    }
+  }
 
   private final Layout layout;
   // By the places of a foreign key's columns, then by their values.
@@ -27,11 +32,10 @@ final class Cascades implements RowEdit {
   }
 
   void add(Change.Cascade cascade, long micros, long firstUntouched) {
-    List<Integer> columns =
-        IntStream.range(0, layout.width()).filter(i -> cascade.match()[i] != null).boxed().toList();
+    List<Integer> columns = cascade.places();
     actions
         .computeIfAbsent(columns, unused -> new HashMap<>())
-        .computeIfAbsent(values(cascade.match(), columns), unused -> new ArrayList<>(1))
+        .computeIfAbsent(Change.cellsAt(cascade.match(), columns), unused -> new ArrayList<>(1))
         .add(new Action(turns++, firstUntouched, cascade, micros));
   }
 
@@ -70,23 +74,24 @@ final class Cascades implements RowEdit {
     Action last = null;
     for (Action next; (next = next(cells, number, last == null ? -1 : last.turn)) != null; ) {
       last = next;
-      @Nullable Object[] set = next.cascade.set();
-      if (set == null) {
+      if (next.cascade.set() == null) {
         break;
       }
-      for (int i = 0; i < cells.length; i++) {
-        if (next.cascade.match()[i] != null) {
-          cells[i] = set[i];
-        }
-      }
+      next.set(cells);
     }
     return last;
+  }
+
+  /** The first action that comes after a row's number and matches its cells. */
+  @Nullable Action next(@Nullable Object[] cells, long number) {
+    return next(cells, number, -1);
   }
 
   private @Nullable Action next(@Nullable Object[] cells, long number, int afterTurn) {
     Action first = null;
     for (var key : actions.entrySet()) {
-      for (Action action : key.getValue().getOrDefault(values(cells, key.getKey()), List.of())) {
+      for (Action action :
+          key.getValue().getOrDefault(Change.cellsAt(cells, key.getKey()), List.of())) {
         if (action.turn > afterTurn && number < action.firstUntouched) {
           first = first == null || action.turn < first.turn ? action : first;
           break;
@@ -94,13 +99,5 @@ final class Cascades implements RowEdit {
       }
     }
     return first;
-  }
-
-  private static List<@Nullable Object> values(@Nullable Object[] cells, List<Integer> columns) {
-    List<@Nullable Object> values = new ArrayList<>(columns.size());
-    for (int column : columns) {
-      values.add(cells[column]);
-    }
-    return values;
   }
 }

@@ -5,8 +5,11 @@ import io.tidewater.sink.index.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.util.DeleteFileSet;
 
@@ -31,16 +34,33 @@ public final class Delta implements AutoCloseable {
     this.replacesAll = replacesAll;
   }
 
-  public void addTo(RowDelta update) {
-    added().forEach(file -> update.addRows(file.data()));
-    without(before, after).forEach(file -> update.removeRows(file.data()));
-    Set<DeleteFile> old = deletes(before);
-    Set<DeleteFile> kept = deletes(after);
-    kept.stream().filter(file -> !old.contains(file)).forEach(update::addDeletes);
-    old.stream().filter(file -> !kept.contains(file)).forEach(update::removeDeletes);
+  /** One that only moves rows to other files. */
+  public static Delta ofRewrite(List<TableFile> before, List<TableFile> after) {
+    return new Delta(before, after, List.of(), List.of(), false);
   }
 
-  List<TableFile> added() {
+  public void addTo(RowDelta update) {
+    addTo(update::addRows, update::removeRows, update::addDeletes, update::removeDeletes);
+  }
+
+  public void addTo(RewriteFiles update) {
+    addTo(update::addFile, update::deleteFile, update::addFile, update::deleteFile);
+  }
+
+  private void addTo(
+      Consumer<DataFile> addRows,
+      Consumer<DataFile> removeRows,
+      Consumer<DeleteFile> addDeletes,
+      Consumer<DeleteFile> removeDeletes) {
+    added().forEach(file -> addRows.accept(file.data()));
+    without(before, after).forEach(file -> removeRows.accept(file.data()));
+    Set<DeleteFile> old = deletes(before);
+    Set<DeleteFile> kept = deletes(after);
+    kept.stream().filter(file -> !old.contains(file)).forEach(addDeletes);
+    old.stream().filter(file -> !kept.contains(file)).forEach(removeDeletes);
+  }
+
+  public List<TableFile> added() {
     return without(after, before);
   }
 

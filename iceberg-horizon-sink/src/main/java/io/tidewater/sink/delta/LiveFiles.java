@@ -1,5 +1,6 @@
 package io.tidewater.sink.delta;
 
+import com.google.common.collect.Maps;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.files.RowReader;
@@ -32,10 +33,12 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.slf4j.Logger;
@@ -54,6 +57,7 @@ public final class LiveFiles implements AutoCloseable {
   private final KeyIndex index;
   private List<Integer> indexedFields = List.of();
   private @Nullable Long snapshotId;
+  private Map<Integer, Types.StructType> partitionTypes = Map.of();
 
   public LiveFiles(TableName name, Path directory, Threads threads) {
     this.threads = threads;
@@ -66,6 +70,13 @@ public final class LiveFiles implements AutoCloseable {
   public void follow(Table table) {
     Snapshot snapshot = table.currentSnapshot();
     Long current = snapshot == null ? null : snapshot.snapshotId();
+    Map<Integer, Types.StructType> types =
+        Map.copyOf(Maps.transformValues(table.specs(), PartitionSpec::partitionType));
+    // A file holds its partition's values in the types that they had when it was listed.
+    if (!types.entrySet().containsAll(partitionTypes.entrySet())) {
+      replaceFiles(List.of(), null);
+    }
+    partitionTypes = types;
     if (Objects.equals(current, snapshotId)) {
       return;
     }
@@ -88,6 +99,12 @@ public final class LiveFiles implements AutoCloseable {
     replaceFiles(found, current);
   }
 
+  /** Whether the files are those of the table's snapshot. */
+  public boolean isAt(Table table) {
+    return table.currentSnapshot() != null
+        && Objects.equals(table.currentSnapshot().snapshotId(), snapshotId);
+  }
+
   /** Takes a commit's outcome over, which saves reading it back. */
   public void adopt(Delta delta, long committedSnapshotId) {
     if (delta.replacesAll() || !delta.identity().equals(indexedFields)) {
@@ -95,6 +112,11 @@ public final class LiveFiles implements AutoCloseable {
     }
     index.addAll(delta.takeKeys());
     delta.added().forEach(file -> indexed.add(file.number()));
+    replaceFiles(delta.result(), committedSnapshotId);
+  }
+
+  /** Takes over a commit that only moved rows. Their keys are read when next needed. */
+  public void adoptRewrite(Delta delta, long committedSnapshotId) {
     replaceFiles(delta.result(), committedSnapshotId);
   }
 
@@ -142,8 +164,10 @@ public final class LiveFiles implements AutoCloseable {
               file,
               position -> !deleted.contains(position),
               (position, row) -> {
-                hasher.hash(row.cells());
-                sorter.add(hasher.high(), hasher.low(), RowRef.of(file.number(), position));
+                if (row.isIndexed(layout)) {
+                  hasher.hash(row.cells());
+                  sorter.add(hasher.high(), hasher.low(), RowRef.of(file.number(), position));
+                }
               });
       List<Run> runs = sorter.takeRuns();
       synchronized (index) {
@@ -157,7 +181,7 @@ public final class LiveFiles implements AutoCloseable {
     return counted.stream().mapToLong(file -> file.liveRows(io)).sum();
   }
 
-  Threads threads() {
+  public Threads threads() {
     return threads;
   }
 
@@ -165,11 +189,11 @@ public final class LiveFiles implements AutoCloseable {
     return files.values();
   }
 
-  AtomicInteger fileNumbers() {
+  public AtomicInteger fileNumbers() {
     return fileNumbers;
   }
 
-  Path directory() {
+  public Path directory() {
     return directory;
   }
 

@@ -2,77 +2,61 @@ package io.tidewater.sink.delta;
 
 import io.tidewater.format.Change;
 import io.tidewater.format.TableShape;
-import io.tidewater.sink.files.RowFiles;
 import io.tidewater.sink.files.StoredRow;
-import io.tidewater.sink.files.TableFile;
 import io.tidewater.sink.index.KeyHasher;
-import io.tidewater.sink.index.Run;
-import io.tidewater.sink.index.Sorter;
+import io.tidewater.sink.layout.Form;
 import io.tidewater.sink.layout.Layout;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Supplier;
+import io.tidewater.sink.layout.WriteMode;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
-/** A table's changes since its last commit. Rows go to data files; keys wait in a log. */
-public final class PendingChanges implements AutoCloseable {
+/** A table's changes since its last commit. */
+public abstract sealed class PendingChanges implements AutoCloseable
+    permits StreamedChanges, HeldChanges {
   private static final int MAX_CASCADES = 100_000;
 
-  private final RowFiles rows;
-  private final Sorter keys;
-  private final List<RowEdit> edits = new ArrayList<>();
-  private final boolean replacesAll;
-  private final boolean exactCopy;
+  /** What the changes make of the committed rows. */
+  public enum Scope {
+    /** They build on them. */
+    CHANGES,
+    /** They are all that there is. */
+    REPLACEMENT,
+    /** They are a whole copy, which is compared with them. */
+    RECONCILIATION
+  }
 
+  private final Scope scope;
   private final Layout committedLayout;
   private Layout layout;
-  private KeyHasher hasher;
-
-  private @Nullable Cascades openCascades;
-  private int cascades;
-  private boolean altered;
   private Layout newestField;
+  private KeyHasher hasher;
+  private int cascades;
+  private boolean edited;
+  private boolean altered;
 
-  /**
-   * Starts with no changes.
-   *
-   * @param replacesAll the committed rows are gone
-   * @param exactCopy see {@link CopyStart}
-   */
-  public PendingChanges(
-      Layout layout,
-      boolean replacesAll,
-      boolean exactCopy,
-      Supplier<Table> table,
-      LiveFiles live) {
+  PendingChanges(Layout layout, Scope scope) {
+    this.scope = scope;
     this.layout = layout;
     this.committedLayout = layout;
     this.newestField = layout;
-    this.replacesAll = replacesAll;
-    this.exactCopy = exactCopy;
-
     this.hasher = new KeyHasher(layout.shape());
-    this.rows = new RowFiles(table, live.fileNumbers(), live.threads());
-    this.keys = new Sorter(live.directory());
   }
 
   public Layout layout() {
     return layout;
   }
 
-  public boolean replacesAll() {
-    return replacesAll;
-  }
-
   /** Whether the layout is to become the table's schema, as opposed to having been found there. */
   public boolean setsSchema() {
-    return replacesAll || altered;
+    return scope != Scope.CHANGES || altered;
   }
 
   /** Whether applying these changes twice comes to the same as applying them once. */
   public boolean isRepeatable() {
-    return layout.shape().keyed() && edits.isEmpty() && !altered && !replacesAll;
+    return layout.shape().keyed()
+        && layout.form().mode() == WriteMode.MIRROR
+        && !edited
+        && !setsSchema();
   }
 
   /** A layout that has the highest field id in the data files, though it may be dropped again. */
@@ -83,53 +67,54 @@ public final class PendingChanges implements AutoCloseable {
   /** Takes a change of rows, made at a time in MySQL. */
   public void add(Change change, long micros) {
     if (change instanceof Change.Copied copied) {
-      long row = write(new StoredRow(copied.row(), StoredRow.COPIED, copied.micros()));
-      log(exactCopy ? KeyEvent.wroteAtTheStart(row) : KeyEvent.wrote(row));
+      hasher.hash(copied.row());
+      write(
+          new StoredRow(copied.row(), StoredRow.COPIED, copied.micros()),
+          hasher.high(),
+          hasher.low());
     } else if (change instanceof Change.Insert insert) {
-      log(KeyEvent.wrote(write(new StoredRow(insert.row(), StoredRow.INSERTED, micros))));
+      hasher.hash(insert.row());
+      write(new StoredRow(insert.row(), StoredRow.INSERTED, micros), hasher.high(), hasher.low());
     } else if (change instanceof Change.Update update) {
       hasher.hash(update.before());
       long high = hasher.high();
       long low = hasher.low();
-      long row = write(new StoredRow(update.after(), StoredRow.UPDATED, micros));
+      hasher.hash(update.after());
       if (!layout.shape().keyed() || high != hasher.high() || low != hasher.low()) {
-        keys.add(high, low, KeyEvent.deletedBefore(row));
+        delete(update.before(), micros, high, low);
       }
-      log(KeyEvent.wrote(row));
+      write(new StoredRow(update.after(), StoredRow.UPDATED, micros), hasher.high(), hasher.low());
     } else if (change instanceof Change.Delete delete) {
       hasher.hash(delete.before());
-      log(KeyEvent.deletedBefore(rows.count()));
-    } else {
-      if (openCascades == null) {
-        openCascades = new Cascades(layout);
-        edits.add(openCascades);
-      }
-      openCascades.add((Change.Cascade) change, micros, rows.count());
+      delete(delete.before(), micros, hasher.high(), hasher.low());
+    } else if (change instanceof Change.Cascade cascade) {
+      cascade(cascade, micros);
       cascades++;
+      edited = true;
+    } else {
+      truncateBefore(Long.MAX_VALUE, micros);
     }
   }
 
-  public void alter(TableShape shape, @Nullable Object[] fill) {
-    Layout next = layout.alteredTo(shape);
-    Reshape reshape = new Reshape(layout, next, fill, rows.count());
-    if (reshape.mayTouchRows()) {
-      edits.add(reshape);
-    }
+  /** See {@link Truncation}. */
+  public void truncateBefore(long stampMicros, long micros) {
+    truncate(stampMicros, micros);
+    edited = true;
+  }
+
+  /**
+   * Takes a new shape or form.
+   *
+   * @param fill what old rows have in new columns
+   * @param rehashes old rows need a new hash of their key
+   */
+  public void alter(TableShape shape, Form form, @Nullable Object[] fill, boolean rehashes) {
+    Layout next = layout.alteredTo(shape, form);
+    reshape(new Reshape(layout, next, fill, rehashes, nextNumber()));
     newestField = next.lastFieldId() > layout.lastFieldId() ? next : newestField;
     layout = next;
     altered = true;
-    openCascades = null;
     hasher = new KeyHasher(shape);
-  }
-
-  /** Estimates the heap that {@link #spill} would free. */
-  public long heapBytes() {
-    return rows.heapBytes() + keys.heapBytes();
-  }
-
-  public void spill() {
-    rows.endFiles();
-    keys.runs();
   }
 
   /** Whether only a commit can free enough heap. */
@@ -137,39 +122,40 @@ public final class PendingChanges implements AutoCloseable {
     return cascades > MAX_CASCADES;
   }
 
-  /** The layout of the committed files, whose invalid values go by the names that it has. */
-  Layout committedLayout() {
-    return committedLayout;
-  }
+  /** Estimates the heap that {@link #spill} would free. */
+  public abstract long heapBytes();
 
-  public List<TableFile> files() {
-    return rows.endFiles();
-  }
+  public abstract void spill();
 
-  RowFiles rows() {
-    return rows;
-  }
-
-  List<Run> keyLog() {
-    return keys.runs();
-  }
-
-  List<RowEdit> edits() {
-    return edits;
-  }
-
-  private long write(StoredRow row) {
-    hasher.hash(row.cells());
-    return rows.add(layout, row);
-  }
-
-  private void log(long event) {
-    keys.add(hasher.high(), hasher.low(), event);
+  /** Works out and writes what the changes do to one state of the table. */
+  public Delta resolve(Table table, LiveFiles live) {
+    live.follow(table);
+    try (Revision revision =
+        new Revision(table, live, scope == Scope.REPLACEMENT, committedLayout)) {
+      revise(revision);
+      return revision.finish(layout);
+    }
   }
 
   @Override
-  public void close() {
-    keys.close();
-    rows.close();
+  public abstract void close();
+
+  Scope scope() {
+    return scope;
   }
+
+  /** The number that the next row will get. Edits come between the numbers. */
+  abstract long nextNumber();
+
+  abstract void write(StoredRow row, long high, long low);
+
+  abstract void delete(@Nullable Object[] before, long micros, long high, long low);
+
+  abstract void cascade(Change.Cascade cascade, long micros);
+
+  abstract void truncate(long stampMicros, long micros);
+
+  abstract void reshape(Reshape reshape);
+
+  abstract void revise(Revision revision);
 }

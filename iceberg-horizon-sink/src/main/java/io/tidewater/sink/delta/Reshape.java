@@ -1,18 +1,18 @@
 package io.tidewater.sink.delta;
 
-import io.tidewater.format.Column;
+import io.tidewater.format.Change;
 import io.tidewater.format.Invalid;
-import io.tidewater.format.ValueType;
 import io.tidewater.sink.files.StoredRow;
 import io.tidewater.sink.layout.Layout;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a change of shape needs beyond a new schema: old rows get the defaults of new columns, and
- * {@code _invalid_values} follows its columns' names.
+ * What a new layout needs beyond a new schema: old rows get the defaults of new columns and any new
+ * hash of the key, and {@code _invalid_values} follows its columns' names.
  */
 final class Reshape implements RowEdit {
   private final Layout before;
@@ -21,31 +21,27 @@ final class Reshape implements RowEdit {
   private final long firstUntouched;
   private final int[] sources;
   private final int[] renamed;
-  private final boolean fills;
+  private final boolean touchesAll;
 
-  Reshape(Layout before, Layout after, @Nullable Object[] fill, long firstUntouched) {
+  Reshape(
+      Layout before, Layout after, @Nullable Object[] fill, boolean rehashes, long firstUntouched) {
     this.before = before;
     this.after = after;
-    this.fill = fill;
+    this.fill = Arrays.copyOf(fill, after.width());
     this.firstUntouched = firstUntouched;
+    List<Integer> ids =
+        IntStream.range(0, before.width()).mapToObj(i -> before.field(i).fieldId()).toList();
     this.sources =
-        after.shape().columns().stream()
-            .mapToInt(column -> before.shape().indexOf(column.id()))
-            .toArray();
+        IntStream.range(0, after.width()).map(i -> ids.indexOf(after.field(i).fieldId())).toArray();
     this.renamed =
         IntStream.range(0, before.width())
-            .filter(
-                index -> {
-                  Column column = before.shape().columns().get(index);
-                  int next = after.shape().indexOf(column.id());
-                  return next < 0 || !after.field(next).name().equals(before.field(index).name());
-                })
+            .filter(i -> !before.field(i).name().equals(after.schema().findColumnName(ids.get(i))))
             .toArray();
-    this.fills = Arrays.stream(fill).anyMatch(Objects::nonNull);
+    this.touchesAll = rehashes || Arrays.stream(fill).anyMatch(Objects::nonNull);
   }
 
   boolean mayTouchRows() {
-    return fills || renamed.length > 0;
+    return touchesAll || renamed.length > 0;
   }
 
   @Override
@@ -65,7 +61,7 @@ final class Reshape implements RowEdit {
 
   @Override
   public Verdict judge(StoredRow row, long number) {
-    boolean touched = fills;
+    boolean touched = touchesAll;
     for (int index : renamed) {
       touched |= row.cells()[index] instanceof Invalid;
     }
@@ -74,23 +70,23 @@ final class Reshape implements RowEdit {
 
   @Override
   public StoredRow rewrite(StoredRow row, long number) {
+    return row.withCells(move(row.cells(), fill));
+  }
+
+  Change.Cascade rewrite(Change.Cascade cascade) {
+    @Nullable Object[] none = new Object[sources.length];
+    @Nullable Object[] set = cascade.set();
+    return new Change.Cascade(move(cascade.match(), none), set == null ? null : move(set, none));
+  }
+
+  private @Nullable Object[] move(@Nullable Object[] old, @Nullable Object[] added) {
     @Nullable Object[] cells = new Object[sources.length];
     for (int i = 0; i < cells.length; i++) {
       cells[i] =
           sources[i] < 0
-              ? fill[i]
-              : widen(row.cells()[sources[i]], after.shape().columns().get(i).type());
+              ? added[i]
+              : sources[i] < old.length ? after.types().get(i).widen(old[sources[i]]) : null;
     }
-    return new StoredRow(cells, row.op(), row.sourceMicros());
-  }
-
-  private static @Nullable Object widen(@Nullable Object cell, ValueType type) {
-    if (cell instanceof Integer number && type.kind() == ValueType.Kind.LONG) {
-      return number.longValue();
-    }
-    if (cell instanceof Float number && type.kind() == ValueType.Kind.DOUBLE) {
-      return number.doubleValue();
-    }
-    return cell;
+    return cells;
   }
 }

@@ -53,7 +53,10 @@ final class DeleteWriter {
       throws IOException {
     BaseDVFileWriter writer =
         new BaseDVFileWriter(
-            OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PUFFIN).build(),
+            OutputFileFactory.builderFor(table, 0, 0)
+                .format(FileFormat.PUFFIN)
+                .operationId(NewFiles.name(table))
+                .build(),
             path -> null);
     try (writer) {
       String path = data.location();

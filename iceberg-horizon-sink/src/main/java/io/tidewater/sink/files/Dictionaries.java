@@ -37,7 +37,7 @@ final class Dictionaries {
   private static boolean allDiffer(List<StoredRow> rows, int column) {
     Set<Object> seen = new HashSet<>();
     for (StoredRow row : Iterables.limit(rows, LARGEST_SAMPLE)) {
-      Object cell = row.cells()[column];
+      Object cell = column < row.cells().length ? row.cells()[column] : null;
       if (cell != null && !seen.add(cell)) {
         return false;
       }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidewater.format.Change;
 import io.tidewater.format.Jobs;
-import io.tidewater.sink.layout.Layout;
+import io.tidewater.sink.index.RowRef;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ public final class RowFiles implements AutoCloseable {
   private final LongArrayList spanRefs = new LongArrayList();
   private final NavigableMap<Long, Long> rowsByRef = new TreeMap<>();
   private List<StoredRow> waiting = new ArrayList<>();
-  private @Nullable Layout layout;
+  private @Nullable Target target;
   private long waitingBytes;
   private long count;
   private int chunks;
@@ -64,11 +64,11 @@ public final class RowFiles implements AutoCloseable {
   }
 
   /** Returns the row's number. */
-  @SuppressWarnings("ReferenceEquality") // Once a row: a layout is replaced only when it changes.
-  public long add(Layout rowLayout, StoredRow row) {
-    if (rowLayout != layout || waitingBytes >= threads.chunkBytes()) {
+  @SuppressWarnings("ReferenceEquality") // Once a row: a target is replaced only when it changes.
+  public long add(Target rowTarget, StoredRow row) {
+    if (rowTarget != target || waitingBytes >= threads.chunkBytes()) {
       handOver();
-      layout = rowLayout;
+      target = rowTarget;
     }
     waiting.add(row);
     waitingBytes += Change.payloadBytes(row.cells()) + (long) CELL_BYTES * row.cells().length;
@@ -115,12 +115,12 @@ public final class RowFiles implements AutoCloseable {
       return;
     }
     List<StoredRow> rows = waiting;
-    Layout rowLayout = requireNonNull(layout);
+    Target rowTarget = requireNonNull(target);
     Stripe stripe = freeStripe();
     CompletableFuture<Long> job =
         CompletableFuture.supplyAsync(
             () -> {
-              long first = stripe.writer.write(rowLayout, rows);
+              long first = stripe.writer.write(rowTarget, rows);
               stripe.heapBytes = stripe.writer.checkSize();
               return first;
             },

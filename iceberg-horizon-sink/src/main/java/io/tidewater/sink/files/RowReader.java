@@ -1,6 +1,8 @@
 package io.tidewater.sink.files;
 
 import io.tidewater.format.Invalid;
+import io.tidewater.sink.layout.Added;
+import io.tidewater.sink.layout.JsonVariants;
 import io.tidewater.sink.layout.Layout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,6 +11,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -24,9 +27,11 @@ import org.apache.iceberg.parquet.ParquetValueReader;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.variants.Variant;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Reads chosen cells of a data file's rows, by field id, as the source sent them. */
 public final class RowReader {
@@ -37,6 +42,7 @@ public final class RowReader {
   private final Layout layout;
   private final int[] cells;
   private final boolean whole;
+  private final boolean hasState;
   private final Schema projection;
   // By place in the projection. Decoding these and encoding them again slowed verify and the index.
   private final BitSet texts = new BitSet();
@@ -50,11 +56,14 @@ public final class RowReader {
       texts.set(fields.size(), layout.field(cell).type().equals(Types.StringType.get()));
       fields.add(layout.field(cell));
     }
-    fields.add(layout.field(layout.width() + Layout.INVALID_VALUES));
+    fields.add(layout.field(Added.INVALID_VALUES));
     if (whole) {
-      fields.add(layout.field(layout.width() + Layout.OP));
-      fields.add(layout.field(layout.width() + Layout.SOURCE_TS));
+      fields.add(layout.field(Added.OP));
+      fields.add(layout.field(Added.SOURCE_TS));
     }
+    Optional<Added> state = layout.form().mode().state();
+    state.ifPresent(added -> fields.add(layout.field(added)));
+    this.hasState = state.isPresent();
     this.projection = new Schema(fields);
   }
 
@@ -67,7 +76,18 @@ public final class RowReader {
     return new RowReader(layout, IntStream.range(0, layout.width()).toArray(), true);
   }
 
+  /** Reads no further than to the last of these positions. */
+  public void pick(FileIO io, TableFile file, RoaringBitmap wanted, Visitor visitor) {
+    if (!wanted.isEmpty()) {
+      read(io, file, wanted::contains, wanted.last(), visitor);
+    }
+  }
+
   public void read(FileIO io, TableFile file, IntPredicate wanted, Visitor visitor) {
+    read(io, file, wanted, Integer.MAX_VALUE, visitor);
+  }
+
+  private void read(FileIO io, TableFile file, IntPredicate wanted, int last, Visitor visitor) {
     try (CloseableIterable<StructLike> records =
         Parquet.read(io.newInputFile(file.data()))
             .project(projection)
@@ -78,7 +98,9 @@ public final class RowReader {
         if (wanted.test(position)) {
           visitor.visit(position, row(record));
         }
-        position++;
+        if (position++ == last) {
+          break;
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -117,7 +139,7 @@ public final class RowReader {
       row[cells[i]] =
           texts.get(i) && cell instanceof ByteBuffer bytes
               ? new Utf8(ByteBuffers.toByteArray(bytes))
-              : cell;
+              : cell instanceof Variant variant ? JsonVariants.print(variant) : cell;
     }
     Map<?, ?> invalid = record.get(cells.length, Map.class);
     for (int i = 0; invalid != null && i < row.length; i++) {
@@ -125,11 +147,14 @@ public final class RowReader {
         row[i] = new Invalid(text);
       }
     }
+    Object stored = hasState ? record.get(record.size() - 1, Object.class) : null;
+    long state = stored instanceof Long number ? number : Boolean.TRUE.equals(stored) ? 1 : 0;
     return whole
         ? new StoredRow(
             row,
-            record.get(cells.length + 1, String.class),
-            record.get(cells.length + 2, Long.class))
-        : new StoredRow(row, "", 0);
+            StoredRow.op(record.get(cells.length + 1, String.class)),
+            record.get(cells.length + 2, Long.class),
+            state)
+        : new StoredRow(row, StoredRow.COPIED, 0, state);
   }
 }

@@ -1,15 +1,16 @@
 package io.tidewater.sink.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hasher128;
 import com.dynatrace.hash4j.hashing.Hashing;
+import com.google.common.primitives.Booleans;
 import io.tidewater.format.Invalid;
 import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
+import io.tidewater.sink.layout.JsonVariants;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
@@ -26,15 +27,30 @@ public final class KeyHasher {
   private static final Hasher128 HASHER = Hashing.xxh3_128(new SecureRandom().nextLong());
 
   private final int[] identity;
+  private final boolean[] variants;
   private final boolean integer;
-  private final HashStream128 stream = HASHER.hashStream();
+  private final HashStream128 stream;
   private long high;
   private long low;
 
   public KeyHasher(TableShape shape) {
+    this(shape, false);
+  }
+
+  /** One whose hashes are stored, and so must be the same in every process and release. */
+  public static KeyHasher lasting(TableShape shape) {
+    return new KeyHasher(shape, true);
+  }
+
+  private KeyHasher(TableShape shape, boolean lasting) {
     this.identity = shape.identity();
+    this.stream = (lasting ? Hashing.xxh3_128() : HASHER).hashStream();
+    this.variants =
+        Booleans.toArray(
+            shape.types().stream().map(type -> type.kind() == ValueType.Kind.VARIANT).toList());
     this.integer =
-        shape.key().size() == 1
+        !lasting
+            && shape.key().size() == 1
             && shape.columns().get(identity[0]).type().widensTo(ValueType.of(ValueType.Kind.LONG));
   }
 
@@ -45,14 +61,15 @@ public final class KeyHasher {
 
   /** Sets {@link #high} and {@link #low}. */
   public void hash(@Nullable Object[] row) {
-    if (integer) {
-      high = ((Number) requireNonNull(row[identity[0]])).longValue();
+    if (integer && row[identity[0]] instanceof Number number) {
+      high = number.longValue();
       low = 0;
       return;
     }
     stream.reset();
     for (int index : identity) {
-      put(row[index]);
+      Object cell = row[index];
+      put(variants[index] && cell instanceof Utf8 json ? JsonVariants.asStored(json) : cell);
     }
     HashValue128 hash = stream.get();
     high = hash.getMostSignificantBits();

@@ -75,6 +75,10 @@ public final class Run implements AutoCloseable {
     }
     size = 0;
     Arrays.stream(segments).forEach(Segment::detach);
+    unmap(mappings);
+  }
+
+  static void unmap(List<MappedByteBuffer> mappings) {
     if (CleanerUtil.UNMAP_SUPPORTED) {
       try {
         for (MappedByteBuffer mapping : mappings) {

@@ -1,6 +1,7 @@
 package io.tidewater.sink.layout;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import io.tidewater.format.Column;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
@@ -9,45 +10,66 @@ import io.tidewater.format.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
 
-/** A shape with its Iceberg schema: the shape's columns in order, and then the added ones. */
-public record Layout(TableShape shape, NameCase names, Schema schema, int lastFieldId) {
-  /** Offsets of the added columns from the end of the shape's. */
-  public static final int OP = 0;
-
-  public static final int SOURCE_TS = 1;
-  public static final int SYNCED_AT = 2;
-  public static final int INVALID_VALUES = 3;
-
-  /** Lays out a table whose rows are all new. A field of the same name and type keeps its id. */
-  public static Layout fresh(TableShape shape, NameCase names, Schema old, int lastFieldId) {
-    List<NestedField> wanted = fields(shape, names);
-    return assign(
-        shape,
-        names,
-        lastFieldId,
-        index -> {
-          NestedField field = old.asStruct().field(wanted.get(index).name());
-          return field != null && sameType(field.type(), wanted.get(index).type()) ? field : null;
-        });
+/**
+ * A shape with its Iceberg schema: the shape's columns in order, any retired ones, and then the
+ * added ones. A table that keeps its past retires a column that MySQL dropped or retyped, since old
+ * rows have values in it.
+ *
+ * @param types those of the shape's columns and the retired ones
+ */
+public record Layout(
+    TableShape shape, Form form, List<ValueType> types, Schema schema, int lastFieldId) {
+  /** Lays a shape over a schema. A field of the same name and type keeps its id. */
+  public static Layout fresh(TableShape shape, Form form, Schema old, int lastFieldId) {
+    boolean keeps = form.keepsPast(shape);
+    List<NestedField> left = new ArrayList<>(old.columns());
+    Map<Added, NestedField> added = new EnumMap<>(Added.class);
+    if (keeps) {
+      for (Added kind : Added.values()) {
+        take(left, kind::is).ifPresent(field -> added.put(kind, field));
+      }
+    }
+    List<NestedField> wanted = fields(shape, form);
+    List<Added> kinds = form.added();
+    List<Optional<NestedField>> kept = new ArrayList<>();
+    for (NestedField next : wanted) {
+      int index = kept.size() - shape.columns().size();
+      kept.add(
+          Optional.ofNullable(index < 0 ? null : added.get(kinds.get(index)))
+              .or(
+                  () ->
+                      take(
+                          left,
+                          field ->
+                              field.name().equals(next.name())
+                                  && (keeps
+                                      ? IcebergTypes.widens(field.type(), next.type())
+                                      : IcebergTypes.same(field.type(), next.type())))));
+    }
+    return assign(shape, form, lastFieldId, kept, left);
   }
 
   /** Finds a shape in the schema of a table that already has it. */
   public static Layout existing(
-      TableName table, TableShape shape, NameCase names, TableMetadata metadata) {
-    Layout layout = fresh(shape, names, metadata.schema(), metadata.lastColumnId());
+      TableName table, TableShape shape, Form form, TableMetadata metadata) {
+    Layout layout = fresh(shape, form, metadata.schema(), metadata.lastColumnId());
     for (NestedField field : layout.schema.columns()) {
-      if (field.fieldId() > metadata.lastColumnId()) {
+      Type stored = metadata.schema().findType(field.fieldId());
+      if (stored == null || !IcebergTypes.same(stored, field.type())) {
         throw new ReplicationException(
             table,
             "its Iceberg table has no column " + field.name() + " of type " + field.type(),
@@ -58,17 +80,26 @@ public record Layout(TableShape shape, NameCase names, Schema schema, int lastFi
     return layout;
   }
 
-  /** Follows a change of shape in place: each column keeps its field id, whatever its name. */
-  public Layout alteredTo(TableShape next) {
-    return assign(
-        next,
-        names,
-        lastFieldId,
-        index -> {
-          int added = index - next.columns().size();
-          int old = added >= 0 ? width() + added : shape.indexOf(next.columns().get(index).id());
-          return old < 0 ? null : field(old);
-        });
+  /**
+   * Follows a change of shape or form in place: each column keeps its field id, whatever its name.
+   */
+  public Layout alteredTo(TableShape next, Form nextForm) {
+    List<Optional<NestedField>> kept = new ArrayList<>();
+    for (Column column : next.columns()) {
+      kept.add(Optional.of(shape.indexOf(column.id())).filter(old -> old >= 0).map(this::field));
+    }
+    for (Added kind : nextForm.added()) {
+      kept.add(Optional.of(kind).filter(form.added()::contains).map(this::field));
+    }
+    List<NestedField> left = new ArrayList<>(schema.columns().subList(0, width()));
+    left.removeAll(kept.stream().flatMap(Optional::stream).collect(Collectors.toSet()));
+    return assign(next, nextForm, lastFieldId, kept, left);
+  }
+
+  public Layout withoutRetired() {
+    List<NestedField> fields = new ArrayList<>(schema.columns());
+    fields.subList(shape.columns().size(), width()).clear();
+    return new Layout(shape, form, shape.types(), new Schema(fields), lastFieldId);
   }
 
   /** The schema with the fields of an older one in their old order, and new ones after them. */
@@ -83,13 +114,30 @@ public record Layout(TableShape shape, NameCase names, Schema schema, int lastFi
             .toList());
   }
 
-  /** The number of the shape's columns. */
+  /** The number of cells in a stored row. One from the source lacks the retired ones. */
   public int width() {
-    return shape.columns().size();
+    return types.size();
   }
 
   public NestedField field(int index) {
     return schema.columns().get(index);
+  }
+
+  public NestedField field(Added kind) {
+    return field(width() + form.added().indexOf(kind));
+  }
+
+  /** The field that a person means, by its name in Iceberg or else in MySQL, in any case. */
+  public Optional<NestedField> find(String name) {
+    return Stream.of(name, form.column(name))
+        .flatMap(
+            typed ->
+                schema.columns().stream().filter(field -> field.name().equalsIgnoreCase(typed)))
+        .findFirst();
+  }
+
+  public boolean hasVariants() {
+    return types.stream().anyMatch(type -> type.kind() == ValueType.Kind.VARIANT);
   }
 
   /** The ids of the fields that the key index hashes. */
@@ -98,11 +146,15 @@ public record Layout(TableShape shape, NameCase names, Schema schema, int lastFi
   }
 
   private static Layout assign(
-      TableShape shape, NameCase names, int lastFieldId, IntFunction<@Nullable NestedField> kept) {
+      TableShape shape,
+      Form form,
+      int lastFieldId,
+      List<Optional<NestedField>> kept,
+      List<NestedField> left) {
     AtomicInteger ids = new AtomicInteger(lastFieldId);
     List<NestedField> fields = new ArrayList<>();
-    for (NestedField wanted : fields(shape, names)) {
-      NestedField old = kept.apply(fields.size());
+    for (NestedField wanted : fields(shape, form)) {
+      NestedField old = kept.get(fields.size()).orElse(null);
       int id = old != null ? old.fieldId() : ids.incrementAndGet();
       Type type =
           old != null && old.type().isNestedType()
@@ -110,63 +162,43 @@ public record Layout(TableShape shape, NameCase names, Schema schema, int lastFi
               : TypeUtil.assignFreshIds(wanted.type(), ids::incrementAndGet);
       fields.add(NestedField.optional(id, wanted.name(), type, wanted.doc()));
     }
-    return new Layout(shape, names, new Schema(fields), ids.get());
+    List<ValueType> types = new ArrayList<>(shape.types());
+    for (NestedField old : form.keepsPast(shape) ? left : List.<NestedField>of()) {
+      IcebergTypes.cells(old.type())
+          .ifPresent(
+              type -> {
+                fields.add(types.size(), apart(old, "_" + old.fieldId(), fields));
+                types.add(type);
+              });
+    }
+    return new Layout(shape, form, List.copyOf(types), new Schema(fields), ids.get());
   }
 
   /** Every field is optional: even a NOT NULL column may hold an invalid value. */
-  private static List<NestedField> fields(TableShape shape, NameCase names) {
+  private static List<NestedField> fields(TableShape shape, Form form) {
     List<NestedField> fields = new ArrayList<>();
     for (Column column : shape.columns()) {
       fields.add(
           NestedField.optional(
-              0, column.name(), type(column.type()), Strings.emptyToNull(column.doc())));
+              0,
+              form.column(column.name()),
+              IcebergTypes.of(column.type()),
+              Strings.emptyToNull(column.doc())));
     }
-    Type text = Types.StringType.get();
-    fields.add(added(shape, "_op", text, "r if copied, c if inserted, u if updated"));
-    fields.add(
-        added(
-            shape,
-            "_source_ts",
-            Types.TimestampType.withZone(),
-            "When MySQL committed the change, or the row was copied"));
-    fields.add(
-        added(shape, "_synced_at", Types.TimestampType.withZone(), "When the sink wrote the row"));
-    fields.add(
-        added(
-            shape,
-            "_invalid_values",
-            Types.MapType.ofRequired(1, 2, text, text),
-            "By column name, the text of values that the column's type cannot hold"));
-    return fields.stream()
-        .map(field -> NestedField.from(field).withName(names.of(field.name())).build())
-        .toList();
+    form.added().forEach(kind -> fields.add(apart(kind.field(form), "_", fields)));
+    return fields;
   }
 
-  private static NestedField added(TableShape shape, String name, Type type, String doc) {
-    return shape.columns().stream().anyMatch(column -> column.name().equalsIgnoreCase(name))
-        ? added(shape, name + "_", type, doc)
-        : NestedField.optional(0, name, type, doc);
+  /** The field, with a suffix for as long as one of the others has its name. */
+  private static NestedField apart(NestedField field, String suffix, List<NestedField> others) {
+    return others.stream().anyMatch(other -> other.name().equalsIgnoreCase(field.name()))
+        ? apart(NestedField.from(field).withName(field.name() + suffix).build(), suffix, others)
+        : field;
   }
 
-  private static boolean sameType(Type a, Type b) {
-    return a.toString().equals(b.toString()); // Leaves out the ids of nested fields.
-  }
-
-  private static Type type(ValueType type) {
-    return switch (type.kind()) {
-      case BOOLEAN -> Types.BooleanType.get();
-      case INT -> Types.IntegerType.get();
-      case LONG -> Types.LongType.get();
-      case FLOAT -> Types.FloatType.get();
-      case DOUBLE -> Types.DoubleType.get();
-      case DECIMAL -> Types.DecimalType.of(type.precision(), type.scale());
-      case DATE -> Types.DateType.get();
-      case TIME -> Types.TimeType.get();
-      case TIMESTAMP -> Types.TimestampType.withoutZone();
-      case TIMESTAMPTZ -> Types.TimestampType.withZone();
-      case STRING -> Types.StringType.get();
-      case BINARY -> Types.BinaryType.get();
-      case FLOAT_LIST -> Types.ListType.ofRequired(1, Types.FloatType.get());
-    };
+  private static Optional<NestedField> take(
+      List<NestedField> fields, Predicate<NestedField> wanted) {
+    int index = Iterables.indexOf(fields, wanted::test);
+    return index < 0 ? Optional.empty() : Optional.of(fields.remove(index));
   }
 }

@@ -41,7 +41,7 @@ final class Generation {
     List<Change> news = new ArrayList<>(batch.changes().size());
     for (Change change : batch.changes()) {
       if (change instanceof Change.Copied) {
-        if (phase == Phase.COPYING) {
+        if (phase == Phase.COPYING || batch.shape().merge() != null) {
           news.add(change);
         }
       } else if (change instanceof Change.CopyEnd) {

@@ -5,8 +5,8 @@ import io.tidewater.format.Mark;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the next record of a table's stream from repeats and from what follows a hole. */
-final class Sequencer {
-  enum Verdict {
+public final class Sequencer {
+  public enum Verdict {
     NEXT,
     REPEAT,
     HOLE
@@ -15,7 +15,7 @@ final class Sequencer {
   private String stream;
   private Mark seen;
 
-  Sequencer(@Nullable Progress progress) {
+  public Sequencer(@Nullable Progress progress) {
     this.stream = progress == null ? "" : progress.stream();
     this.seen = progress == null ? Mark.NONE : progress.mark();
   }
@@ -30,7 +30,7 @@ final class Sequencer {
     stream = "";
   }
 
-  Verdict judge(Envelope envelope) {
+  public Verdict judge(Envelope envelope) {
     if (envelope.mark().compareTo(seen) <= 0) {
       return Verdict.REPEAT;
     }

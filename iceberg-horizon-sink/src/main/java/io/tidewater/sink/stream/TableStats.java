@@ -27,7 +27,7 @@ public final class TableStats {
   private volatile Instant oldest = Instant.MAX;
   private volatile long failures;
 
-  TableStats(InstantSource clock) {
+  public TableStats(InstantSource clock) {
     this.clock = clock;
   }
 
@@ -59,7 +59,7 @@ public final class TableStats {
   }
 
   /** Takes the time at which a change was made, or else that at which its record was sent. */
-  void waitsSince(Instant time) {
+  public void waitsSince(Instant time) {
     oldest = Comparators.min(oldest, orNow(time));
   }
 
@@ -68,7 +68,7 @@ public final class TableStats {
     waitsSince(clock.instant());
   }
 
-  void caughtUp() {
+  public void caughtUp() {
     oldest = Instant.MAX;
   }
 
@@ -87,7 +87,7 @@ public final class TableStats {
     footprint = next;
   }
 
-  void entered(String next) {
+  public void entered(String next) {
     phase = next;
   }
 

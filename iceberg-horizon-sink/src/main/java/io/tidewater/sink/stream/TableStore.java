@@ -1,8 +1,10 @@
 package io.tidewater.sink.stream;
 
 import io.tidewater.format.Change;
+import io.tidewater.format.Column;
 import io.tidewater.format.TableShape;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A destination table, with the changes that wait to be committed to it. */
@@ -32,11 +34,32 @@ public interface TableStore extends AutoCloseable {
    */
   Stored load();
 
-  /** Makes the table if need be, and starts it afresh: the next commit replaces schema and rows. */
+  /**
+   * Makes the table if need be, and starts it afresh: the next commit replaces the schema and the
+   * current rows.
+   */
   void replace(TableShape shape, boolean exactCopy);
 
   /** Takes changes of rows and of shape. A {@link Change.Begin} only gives their time. */
   void apply(TableShape shape, List<Change> changes);
+
+  /**
+   * Removes the rows so far whose {@link Column#STAMP} is before a time, as a change made at
+   * another.
+   */
+  void truncateBefore(long stampMicros, long changeMicros);
+
+  /** What a writer has left with the table, as of the last load or commit. */
+  Optional<String> note();
+
+  /** Leaves a note with the following commits. */
+  void note(String text);
+
+  /** Whether work on the table's files is under way, which {@link #tidy} must see to its end. */
+  boolean isTidying();
+
+  /** Commits such work if it is ready. The progress is the table's own, and stays as it is. */
+  void tidy(Progress committed);
 
   /** As of the last load or commit. It makes no call. */
   Footprint footprint();

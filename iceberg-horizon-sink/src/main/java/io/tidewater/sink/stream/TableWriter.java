@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -43,15 +42,13 @@ public final class TableWriter implements AutoCloseable {
 
   private final String topic;
   private final TableName table;
-  private final TableStore store;
-  private final Committer committer;
+  private final OpenTable open;
   private final Sequencer sequencer;
   private final Spool openUnit;
   private final InstantSource clock;
-  private final Timer timer;
+
   private final TableStats stats;
-  private Tally tally = new Tally();
-  private @Nullable Progress committed;
+
   private @Nullable Progress uncommitted;
 
   private @Nullable Generation generation;
@@ -69,24 +66,21 @@ public final class TableWriter implements AutoCloseable {
     this.stats = stats;
     this.topic = topic;
     this.table = table;
-    this.store = context.stores.apply(table);
-    this.committer = new Committer(table, store, context.patience, stats);
     this.clock = context.patience.clock();
-    this.timer = new Timer(context.commitInterval, clock.instant());
     this.openUnit = new Spool(context.spoolDirectory);
-    TableStore.Stored stored = context.patience.retry("load the table", table, store::load);
-    this.committed = stored.progress();
+    this.open = new OpenTable(context, table, stats);
+    Progress committed = open.committed();
     Progress own = committed != null && committed.topic().equals(topic) ? committed : null;
     this.generation = own == null ? null : new Generation(own);
     this.sequencer = new Sequencer(own);
-    this.foreignRows = own == null && stored.hasRows();
-    this.published = committed != null || stored.hasRows();
-    stats.measured(store.footprint());
+    this.foreignRows = own == null && open.hadRows();
+    this.published = committed != null || open.hadRows();
     showPhase();
   }
 
   /** The offset of the first record that the table lacks, if it has any of this topic. */
   public OptionalLong resumeOffset() {
+    Progress committed = open.committed();
     return committed != null && committed.topic().equals(topic)
         ? OptionalLong.of(committed.offset())
         : OptionalLong.empty();
@@ -128,6 +122,7 @@ public final class TableWriter implements AutoCloseable {
               "To mend it, " + RECOPY,
               sentAt);
       case REPEAT -> {
+        Progress committed = open.committed();
         if (committed != null
             && envelope.mark().equals(committed.mark())
             && offset + 1 == committed.offset()) {
@@ -148,7 +143,7 @@ public final class TableWriter implements AutoCloseable {
         }
       }
     }
-    if (store.isFull()) {
+    if (open.store().isFull()) {
       flush();
     }
     return sequencer.isLast(envelope);
@@ -156,7 +151,7 @@ public final class TableWriter implements AutoCloseable {
 
   /** Whether {@link #tick} may have something to do. */
   public boolean isWaiting() {
-    return hole != null || (uncommitted != null && !staged);
+    return hole != null || (uncommitted != null && !staged) || open.store().isTidying();
   }
 
   /** Whether all that this writer has taken is in the table. */
@@ -166,9 +161,10 @@ public final class TableWriter implements AutoCloseable {
 
   /** Commits if that is due, and stops the table if a hole has not been mended. */
   public void tick() {
-    if (hole != null || timer.isDue(clock.instant())) {
+    if (hole != null || open.isDue()) {
       flush();
     }
+    open.tidy();
     if (hole != null) {
       hole.check(clock.instant());
     }
@@ -194,8 +190,7 @@ public final class TableWriter implements AutoCloseable {
     Batch batch = requireNonNull(reader.read(record));
     if (starting != null) {
       LOG.info("Copy of {} starts: {}", table, starting.reason());
-      store.replace(batch.shape(), starting.exact());
-      tally = new Tally();
+      open.replace(batch.shape(), starting.exact());
       staged = starting.exact() || published;
       generation = new Generation(last.generation());
     }
@@ -203,10 +198,10 @@ public final class TableWriter implements AutoCloseable {
     Phase before = current.phase();
     apply(current, last, batch);
     if (staged && current.phase() == Phase.DROPPED) {
-      discard();
+      open.discard();
     }
     staged &= current.phase() == Phase.COPYING;
-    timer.changed(sentAt, clock.instant());
+    open.changed(sentAt);
     uncommitted = current.closeUnit(topic, offset, last, batch);
     if (reshaped || current.phase() != before) {
       commit();
@@ -229,49 +224,22 @@ public final class TableWriter implements AutoCloseable {
       commit();
       reshaped = true;
     }
-    stats.waitsSince(Instant.EPOCH.plus(tally.add(news), ChronoUnit.MICROS));
-    store.apply(batch.shape(), news);
+    open.apply(batch.shape(), news);
   }
 
   private void commit() {
     if (uncommitted != null && !staged) {
-      Instant start = clock.instant();
-      committer.commit(committed, uncommitted);
-      committed = uncommitted;
+      open.commit(uncommitted);
       durableOffset = uncommitted.offset();
       published = true;
       uncommitted = null;
-      timer.committed(start, clock.instant());
-      showCommit(committed, Duration.between(start, clock.instant()));
     }
-  }
-
-  private void showCommit(Progress progress, Duration took) {
-    TableStore.Footprint footprint = store.footprint();
-    stats.measured(footprint);
-    stats.committed(tally, took);
-    LOG.info(
-        "Committed {} in {} ms: {}; lag {} ms; {}; {} data and {} delete files; offset {}",
-        table,
-        took.toMillis(),
-        tally,
-        stats.commits().lastLag().toMillis(),
-        progress.phase().label(),
-        footprint.dataFiles(),
-        footprint.deleteFiles(),
-        progress.offset());
-    tally = new Tally();
   }
 
   private void showPhase() {
     if (generation != null) {
       stats.entered(staged && published ? "recopying" : generation.phase().label());
     }
-  }
-
-  private void discard() {
-    store.discard();
-    tally = new Tally();
   }
 
   /** A fault that a new copy would mend must not keep the writer from reading on to that copy. */
@@ -293,7 +261,7 @@ public final class TableWriter implements AutoCloseable {
 
   private void breakOff(ReplicationException fault) {
     LOG.warn("Will stop unless the topic holds a new copy: {}", fault.getMessage());
-    discard();
+    open.discard();
     sequencer.breakOff();
     uncommitted = null;
     hole = new Hole(fault, clock.instant());
@@ -310,6 +278,6 @@ public final class TableWriter implements AutoCloseable {
   @Override
   public void close() {
     openUnit.close();
-    store.close();
+    open.close();
   }
 }

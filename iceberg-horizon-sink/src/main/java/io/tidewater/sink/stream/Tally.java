@@ -55,6 +55,10 @@ public final class Tally {
     return counts[kind.ordinal()];
   }
 
+  long total() {
+    return Arrays.stream(counts).sum();
+  }
+
   Tally plus(Tally other) {
     Tally sum = new Tally();
     Arrays.setAll(sum.counts, i -> counts[i] + other.counts[i]);

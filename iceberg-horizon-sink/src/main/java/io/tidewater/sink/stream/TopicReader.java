@@ -22,16 +22,21 @@ public final class TopicReader implements AutoCloseable {
   private final TableStats stats;
   private @Nullable TableWriter writer;
   private @Nullable Hole unreadable;
-  private Patience.@Nullable Tries tries;
+  private final Restarts restarts;
   private long restartOffset = -1;
   private long rewoundTo = -1;
   private long durableOffset = -1;
 
   /** Faults other than a {@link ReplicationException} are retried for as long as patience lasts. */
   public TopicReader(TableWriter.Context context, String topic) {
+    this(context, topic, new TableStats(context.patience().clock()));
+  }
+
+  public TopicReader(TableWriter.Context context, String topic, TableStats stats) {
     this.context = context;
     this.topic = topic;
-    this.stats = new TableStats(context.patience().clock());
+    this.stats = stats;
+    this.restarts = new Restarts(context.patience(), topic);
   }
 
   public TableStats stats() {
@@ -125,8 +130,8 @@ public final class TopicReader implements AutoCloseable {
               new ReplicationException(
                   "topic " + topic,
                   cause,
-                  "Let only the source write to this topic, with ByteArrayConverter as"
-                      + " value.converter. Then "
+                  "Let only the source write to this topic, with the value.converter that the sink"
+                      + " has. Then "
                       + TableWriter.RECOPY),
               now());
     }
@@ -142,21 +147,14 @@ public final class TopicReader implements AutoCloseable {
       durableOffset = reached;
       restartOffset = reached;
       rewoundTo = -1;
-      tries = null;
+      restarts.progressed();
     }
   }
 
   private OptionalLong restart(RuntimeException fault) {
     close();
     unreadable = null;
-    RuntimeException counted =
-        fault instanceof Rewind ? (RuntimeException) fault.getCause() : fault;
-    if (counted == null) {
-      LOG.info("Reading {} again from its table's progress: {}", topic, fault.getMessage());
-    } else {
-      tries = tries == null ? context.patience().toDo("write its table", "topic " + topic) : tries;
-      tries.failed(counted);
-    }
+    restarts.after(fault);
     return OptionalLong.of(restartOffset);
   }
 

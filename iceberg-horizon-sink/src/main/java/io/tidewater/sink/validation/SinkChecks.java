@@ -8,6 +8,8 @@ import io.tidewater.checks.Review;
 import io.tidewater.checks.Spelling;
 import io.tidewater.format.Finding;
 import io.tidewater.sink.SinkConfig;
+import io.tidewater.sink.WholeTopicAssignor;
+import io.tidewater.sink.tables.TableRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,8 +24,9 @@ public final class SinkChecks {
   private static final Spelling SPELLING =
       new Spelling(
           Sets.union(SinkConfig.DEFINITION.names(), Set.of(TOPICS, REGEX, ASSIGNOR)),
-          Pattern.compile("iceberg\\.(catalog|hadoop|tables\\.auto-create-props)\\..+")
-              .asMatchPredicate(),
+          Pattern.compile("iceberg\\.(catalog|hadoop)\\..+")
+              .asMatchPredicate()
+              .or(TableRules.OPEN_NAMES.asMatchPredicate()),
           name -> false);
 
   private SinkChecks() {}
@@ -31,16 +34,25 @@ public final class SinkChecks {
   /** Takes at most about half a minute, and writes nothing to the catalog or its storage. */
   public static List<Finding> run(Map<String, String> settings) {
     Review review = new Review(SinkConfig.DEFINITION, settings);
-    review.add(ConnectSettings.check(settings));
+    review.add(
+        ConnectSettings.carriesRows(settings)
+            ? ConnectSettings.checkRows(settings)
+            : ConnectSettings.checkBatches(settings));
     review.add(SPELLING.check(settings.keySet()));
     review.add(topics(settings));
     review.add(assignor(settings));
     review.addErrors(SinkConfig.problems(settings));
-    if (review.isSound("snowflake.", SinkConfig.CATALOG)) {
+    if (review.isSound("snowflake.", SinkConfig.CATALOG, "errors.")) {
       CatalogCheck catalog = new CatalogCheck(review.soundSettings());
       review.probe(catalog.addressSetting(), "the catalog", catalog::run);
     }
     return review.finish();
+  }
+
+  /** Whether several tasks could each get some partitions of a stock connector's topic. */
+  public static boolean maySplitTopics(Map<String, String> settings) {
+    return ConnectSettings.carriesRows(settings)
+        && !text(settings, ASSIGNOR).startsWith(WholeTopicAssignor.class.getName());
   }
 
   /** Connect finds these errors too, but a config may be checked where there is no worker. */
@@ -75,6 +87,13 @@ public final class SinkChecks {
 
   private static List<Finding> assignor(Map<String, String> settings) {
     String assignor = text(settings, ASSIGNOR);
+    if (maySplitTopics(settings) && !text(settings, "tasks.max").matches("1?")) {
+      return List.of(
+          Finding.warning(
+              ASSIGNOR,
+              "A table has one writer, so the sink runs one task unless this is "
+                  + WholeTopicAssignor.class.getName()));
+    }
     if (text(settings, "tasks.max").matches("1?")
         || text(settings, "consumer.override.group.protocol").equalsIgnoreCase("consumer")) {
       return List.of();

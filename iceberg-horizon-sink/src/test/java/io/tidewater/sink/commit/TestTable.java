@@ -13,6 +13,8 @@ import io.tidewater.sink.horizon.HorizonSettings;
 import io.tidewater.sink.horizon.Refusals;
 import io.tidewater.sink.layout.NameCase;
 import io.tidewater.sink.stream.Patience;
+import io.tidewater.sink.tables.TableRules;
+import io.tidewater.sink.tables.TableSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
@@ -20,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,13 +79,13 @@ public final class TestTable {
         }
       };
   private final Path cache;
-  private final int formatVersion;
+  private final Map<String, String> settings = new HashMap<>();
   private long chunkBytes = 100;
   private Duration storagePatience = Duration.ZERO;
 
   public TestTable(Path cache, int formatVersion) {
     this.cache = cache;
-    this.formatVersion = formatVersion;
+    set("auto-create-props.format-version", "" + formatVersion).set("upkeep", "off");
     catalog.initialize("test", Map.of());
   }
 
@@ -95,12 +98,13 @@ public final class TestTable {
   }
 
   public IcebergStore store(long heapBytes, TableName name, NameCase names) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.put(TableRules.NAME_CASE, names.name());
     return new IcebergStore(
         new Workplace(
             new Destination(
                 () -> catalog,
-                names,
-                Map.of("format-version", "" + formatVersion),
+                new TableRules(all, false),
                 new Refusals(new HorizonSettings(Map.of())),
                 1),
             cache,
@@ -111,6 +115,23 @@ public final class TestTable {
                 CompletableFuture.delayedExecutor(100, TimeUnit.MICROSECONDS), 6, chunkBytes),
             new Patience(InstantSource.system(), pause -> {}, storagePatience)),
         name);
+  }
+
+  /** Gives the stores made from now on a setting for all tables. */
+  public TestTable set(String setting, String value) {
+    settings.put(TableRules.ALL + setting, value);
+    return this;
+  }
+
+  public TableSettings settings(TableName name) {
+    return new TableRules(settings, false).of(name);
+  }
+
+  /** These columns of each row, as text. */
+  public List<String> rows(String... columns) {
+    return records(load().schema()).stream()
+        .map(record -> Arrays.stream(columns).map(record::getField).toList().toString())
+        .toList();
   }
 
   public void writeLargeChunks() {
@@ -204,7 +225,7 @@ public final class TestTable {
     table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
   }
 
-  private List<org.apache.iceberg.data.Record> records(Schema schema) {
+  public List<org.apache.iceberg.data.Record> records(Schema schema) {
     return ImmutableList.copyOf(IcebergGenerics.read(load()).project(schema).build());
   }
 

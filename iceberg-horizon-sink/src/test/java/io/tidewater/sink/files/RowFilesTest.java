@@ -7,6 +7,7 @@ import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
 import io.tidewater.sink.commit.TestTable;
 import io.tidewater.sink.index.RowRef;
+import io.tidewater.sink.layout.Form;
 import io.tidewater.sink.layout.Layout;
 import io.tidewater.sink.layout.NameCase;
 import java.nio.file.Path;
@@ -50,17 +51,18 @@ class RowFilesTest {
     TableShape shape =
         new TableShape(
             List.of(new Column(1, "n", ValueType.of(ValueType.Kind.LONG), "")), List.of(1), "");
-    Layout layout = Layout.fresh(shape, NameCase.KEEP, new Schema(), 0);
+    Layout layout = Layout.fresh(shape, Form.plain(NameCase.KEEP), new Schema(), 0);
     var catalog = new TestTable(cache, 2).catalog();
     catalog.createNamespace(TestTable.IDENTIFIER.namespace());
     Table table =
         catalog.createTable(TestTable.IDENTIFIER, layout.schema(), PartitionSpec.unpartitioned());
     Threads slow = new Threads(CompletableFuture.delayedExecutor(2, TimeUnit.MILLISECONDS), 6, 200);
 
+    Target target = new Target(layout, table.spec(), null, null);
     List<Long> found = new ArrayList<>();
     try (RowFiles rows = new RowFiles(() -> table, new AtomicInteger(), slow)) {
       for (long n = 0; n < 2_000; n++) {
-        assertThat(rows.add(layout, new StoredRow(new Object[] {n}, StoredRow.COPIED, 0)))
+        assertThat(rows.add(target, new StoredRow(new Object[] {n}, StoredRow.COPIED, 0)))
             .isEqualTo(n);
       }
       List<TableFile> files = rows.endFiles();

@@ -11,9 +11,11 @@ import java.util.function.Predicate;
  *
  * @param recopies by the text of each entry of {@code recopy.tables}, the tables that it names
  * @param repairInterval the least pause between two copies that repair a table
+ * @param wholeBefore updates and deletes have all of the old row, and not just its key
  */
 public record CaptureSettings(
     Predicate<TableName> included,
     TypeOptions types,
     Map<String, Predicate<TableName>> recopies,
-    Duration repairInterval) {}
+    Duration repairInterval,
+    boolean wholeBefore) {}

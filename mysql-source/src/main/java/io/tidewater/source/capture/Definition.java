@@ -29,10 +29,10 @@ record Definition(
   }
 
   /** Gives the changes in an event of the table itself. */
-  void read(RowEvent event, Consumer<Change.Logged> out) {
+  void read(RowEvent event, boolean wholeBefore, Consumer<Change.Logged> out) {
     event.read(
         lineage.table(),
-        mapping.identity(),
+        wholeBefore ? mapping.sent() : mapping.identity(),
         mapping.sent(),
         (before, after) ->
             out.accept(

@@ -33,6 +33,7 @@ final class Generation {
   private Definition definition;
   private @Nullable ChunkedCopy chunks;
   private @Nullable ExactCopy exact;
+  private Database.@Nullable View view;
   private Change.@Nullable Begin cascading;
   private int cascades;
   // Whether any row may have a date that is invalid and not all zeroes.
@@ -77,6 +78,7 @@ final class Generation {
     if (view == null) {
       generation.chunks = new ChunkedCopy(surroundings.copiers(), List.of(), generation.progress);
     } else {
+      generation.view = view;
       generation.exact =
           new ExactCopy(surroundings.copiers(), view, definition.mapping(), generation.progress);
     }
@@ -105,7 +107,7 @@ final class Generation {
 
   /** Whether the copy and the definition account for a transaction that starts at a coordinate. */
   boolean includes(Change.Begin transaction, long coordinate) {
-    return !isSettled(coordinate) && (exact == null || exact.view().has(transaction, coordinate));
+    return !isSettled(coordinate) && (view == null || view.has(transaction, coordinate));
   }
 
   /** Throws {@link Undecodable} if the generation cannot go on. */
@@ -115,7 +117,8 @@ final class Generation {
       if (!isSettled(coordinate) && !definition.lineage().table().keyed()) {
         throw new Undecodable("it has no key, and changed just as its copy began");
       }
-      definition.read(event, change -> send(transaction, change));
+      definition.read(
+          event, surroundings.settings().wholeBefore(), change -> send(transaction, change));
     }
     definition.cascades().follow(event, cascade -> cascade(transaction, cascade));
   }
@@ -178,6 +181,7 @@ final class Generation {
     }
     if ((exact != null && exact.isFinished()) || (chunks != null && chunks.isFinished())) {
       exact = null;
+      view = null;
       chunks = null;
       progress.finish();
       stream.add(new Change.CopyEnd());

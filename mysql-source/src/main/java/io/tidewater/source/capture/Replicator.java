@@ -3,6 +3,7 @@ package io.tidewater.source.capture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.EvictingQueue;
+import com.google.common.collect.Streams;
 import io.tidewater.format.Change;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.SourceStatus;
@@ -14,6 +15,7 @@ import io.tidewater.source.ddl.Statement;
 import io.tidewater.source.journal.Checkpoint;
 import io.tidewater.source.journal.CopiedRows;
 import io.tidewater.source.outbox.Outbox;
+import io.tidewater.source.poll.Poller;
 import io.tidewater.source.status.Freshness;
 import io.tidewater.source.status.Report;
 import java.time.Duration;
@@ -47,6 +49,7 @@ public final class Replicator implements BinlogListener, AutoCloseable {
   private final Outbox outbox;
   private final Checkpoint start;
   private final String fileOrigin;
+  private final Poller poller;
   private final Routes routes = new Routes();
   // The tables with a copy or an audit to see to, least recently served first.
   private final Set<CapturedTable> busy = new LinkedHashSet<>();
@@ -69,13 +72,15 @@ public final class Replicator implements BinlogListener, AutoCloseable {
   private Instant nextFlush = Instant.MIN;
   private Instant nextCheckpoint = Instant.MIN;
 
-  public Replicator(Surroundings surroundings, Checkpoint start, CopiedRows copied) {
+  public Replicator(Surroundings surroundings, Checkpoint start, CopiedRows copied, Poller poller) {
+    this.poller = poller;
     this.surroundings = surroundings;
     this.outbox = surroundings.outbox();
     this.start = start;
     this.fileOrigin = Coordinates.origin(start.server());
     this.prepared = new HashMap<>(start.prepared());
     this.byGtid = start.byGtid();
+    this.streaming = !readsBinlog();
     for (Checkpoint.Table state : start.tables()) {
       if (surroundings.settings().included().test(state.name())) {
         changed(CapturedTable.restore(surroundings, state, copied));
@@ -174,6 +179,11 @@ public final class Replicator implements BinlogListener, AutoCloseable {
       table.advance(coordinate, now);
     }
     busy.removeIf(CapturedTable::isIdle);
+    poller.tick(now).forEach(dropped::add);
+    if (!readsBinlog()) {
+      idle();
+      surroundings.activity().heard();
+    }
     if (!busy.isEmpty() && isNearHead(now)) {
       askDatabase(now);
       startChunks(now);
@@ -181,6 +191,7 @@ public final class Replicator implements BinlogListener, AutoCloseable {
     if (!now.isBefore(nextReminder)) {
       nextReminder = now.plus(REMINDER_INTERVAL);
       routes.all().forEach(CapturedTable::remind);
+      poller.remind();
     }
     steady = busy.stream().noneMatch(CapturedTable::needsOnePiece);
     if (!now.isBefore(nextCheckpoint)) {
@@ -196,6 +207,10 @@ public final class Replicator implements BinlogListener, AutoCloseable {
   /** Whether a new run would lose no work. Any thread may ask. */
   public boolean isSteady() {
     return steady;
+  }
+
+  private boolean readsBinlog() {
+    return !start.server().isEmpty();
   }
 
   /** Further behind, a window would stay open for long and a definition be far in the future. */
@@ -254,7 +269,9 @@ public final class Replicator implements BinlogListener, AutoCloseable {
             coordinate,
             byGtid,
             outbox.position().copy(),
-            routes.all().stream().map(table -> table.state(coordinate)).toList(),
+            Stream.concat(
+                    routes.all().stream().map(table -> table.state(coordinate)), poller.states())
+                .toList(),
             Map.copyOf(prepared),
             List.copyOf(surroundings.settings().recopies().keySet()));
     if (!next.equals(checkpointed)) {
@@ -270,7 +287,10 @@ public final class Replicator implements BinlogListener, AutoCloseable {
    */
   private void report(Instant now) {
     List<SourceStatus.Table> tables =
-        Stream.concat(routes.all().stream().map(table -> table.status(now)), dropped.stream())
+        Streams.concat(
+                routes.all().stream().map(table -> table.status(now)),
+                poller.statuses(now),
+                dropped.stream().filter(table -> !poller.has(table.name())))
             .toList();
     outbox.report(new Report(outbox.position().copy(), coordinate, freshness, tables));
   }
@@ -289,7 +309,7 @@ public final class Replicator implements BinlogListener, AutoCloseable {
   private void recopy(String entry, Predicate<TableName> named) {
     List<CapturedTable> tables =
         routes.all().stream().filter(table -> named.test(table.name())).toList();
-    if (tables.isEmpty()) {
+    if (!poller.request(named) && tables.isEmpty()) {
       throw new ReplicationException(
           entry,
           "recopy.tables names it, but no captured table matches",
@@ -311,5 +331,6 @@ public final class Replicator implements BinlogListener, AutoCloseable {
   @Override
   public void close() {
     routes.all().forEach(CapturedTable::cancel);
+    poller.close();
   }
 }

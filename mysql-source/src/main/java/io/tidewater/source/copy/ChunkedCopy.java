@@ -110,7 +110,7 @@ public final class ChunkedCopy {
       } else if (change instanceof Change.Delete delete) {
         window.changed(delete.before());
       } else if (change instanceof Change.Cascade cascade) {
-        window.cascaded(cascade.match());
+        window.cascaded(cascade);
       } else {
         window.makeVoid();
       }

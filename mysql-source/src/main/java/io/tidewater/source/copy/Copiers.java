@@ -54,15 +54,15 @@ public final class Copiers {
     return chunkRows;
   }
 
-  void reserve() {
+  public void reserve() {
     free--;
   }
 
-  void release() {
+  public void release() {
     free++;
   }
 
-  <T> CompletableFuture<T> start(Supplier<T> job) {
+  public <T> CompletableFuture<T> start(Supplier<T> job) {
     return CompletableFuture.supplyAsync(job, executor);
   }
 }

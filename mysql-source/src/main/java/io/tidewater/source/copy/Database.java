@@ -36,17 +36,20 @@ public interface Database {
   /** Mapped rows. If they are not {@code complete}, more were left unread to save memory. */
   record Rows(List<@Nullable Object[]> rows, long bytes, boolean complete) {}
 
-  /** All of a table as one read view sees it. */
-  interface View extends AutoCloseable {
-    Description description();
-
-    /** Whether the view is known to have a transaction, which starts at a coordinate. */
-    boolean has(Change.Begin transaction, long coordinate);
-
+  /** The result of one query, a chunk at a time. */
+  interface Reader extends AutoCloseable {
     Rows next(RowMapping mapping);
 
     @Override
     void close();
+  }
+
+  /** All of a table as one read view sees it. */
+  interface View extends Reader {
+    Description description();
+
+    /** Whether the view is known to have a transaction, which starts at a coordinate. */
+    boolean has(Change.Begin transaction, long coordinate);
   }
 
   /** The coordinate of the end of the binlog. */

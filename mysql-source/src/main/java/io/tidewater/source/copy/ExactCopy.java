@@ -10,22 +10,19 @@ import org.jspecify.annotations.Nullable;
 /** Copies a table from one read view, in one piece. It cannot be resumed. */
 public final class ExactCopy {
   private final Copiers copiers;
-  private final Database.View view;
+  private final Database.Reader view;
   private final RowMapping mapping;
   private final CopyProgress progress;
   private @Nullable CompletableFuture<Database.Rows> reading;
   private boolean finished;
 
-  public ExactCopy(Copiers copiers, Database.View view, RowMapping mapping, CopyProgress progress) {
+  public ExactCopy(
+      Copiers copiers, Database.Reader view, RowMapping mapping, CopyProgress progress) {
     this.progress = progress;
     this.copiers = copiers;
     this.view = view;
     this.mapping = mapping;
     copiers.reserve();
-  }
-
-  public Database.View view() {
-    return view;
   }
 
   public boolean isFinished() {

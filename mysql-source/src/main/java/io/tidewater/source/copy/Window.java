@@ -1,15 +1,14 @@
 package io.tidewater.source.copy;
 
 import com.google.common.primitives.Ints;
+import io.tidewater.format.Change;
 import io.tidewater.format.TableShape;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,28 +18,28 @@ import org.jspecify.annotations.Nullable;
 final class Window {
   private static final int MAX_KEYS = 100_000;
 
-  private final int[] key;
+  private final List<Integer> key;
   private final Set<Object> changed = new HashSet<>();
   private final Map<List<Integer>, Set<Object>> cascaded = new HashMap<>();
   private int size;
   private boolean voided;
 
   Window(TableShape shape) {
-    this.key = shape.identity();
+    this.key = Ints.asList(shape.identity());
   }
 
   void changed(@Nullable Object[] row) {
     if (hasRoom()) {
-      changed.add(cells(row, key));
+      changed.add(Change.cellsAt(row, key));
     }
   }
 
-  void cascaded(@Nullable Object[] match) {
+  void cascaded(Change.Cascade cascade) {
     if (hasRoom()) {
-      int[] columns = IntStream.range(0, match.length).filter(i -> match[i] != null).toArray();
+      List<Integer> places = cascade.places();
       cascaded
-          .computeIfAbsent(Ints.asList(columns), unused -> new HashSet<>())
-          .add(cells(match, columns));
+          .computeIfAbsent(places, unused -> new HashSet<>())
+          .add(Change.cellsAt(cascade.match(), places));
     }
   }
 
@@ -59,10 +58,11 @@ final class Window {
     List<@Nullable Object[]> current =
         changed.isEmpty()
             ? rows
-            : rows.stream().filter(row -> !changed.contains(cells(row, key))).toList();
+            : rows.stream().filter(row -> !changed.contains(Change.cellsAt(row, key))).toList();
     for (var cascade : cascaded.entrySet()) {
-      int[] columns = Ints.toArray(cascade.getKey());
-      if (current.stream().anyMatch(row -> cascade.getValue().contains(cells(row, columns)))) {
+
+      if (current.stream()
+          .anyMatch(row -> cascade.getValue().contains(Change.cellsAt(row, cascade.getKey())))) {
         return Optional.empty();
       }
     }
@@ -74,9 +74,5 @@ final class Window {
       makeVoid();
     }
     return !voided;
-  }
-
-  private static Object cells(@Nullable Object[] row, int[] columns) {
-    return Arrays.asList(Arrays.stream(columns).mapToObj(i -> row[i]).toArray());
   }
 }

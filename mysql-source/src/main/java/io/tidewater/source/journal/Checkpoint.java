@@ -2,6 +2,7 @@ package io.tidewater.source.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.github.luben.zstd.Zstd;
 import io.tidewater.format.Json;
 import io.tidewater.format.Mark;
@@ -12,6 +13,7 @@ import io.tidewater.source.binlog.Coordinates;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The source's state between two transactions, when all that came before is on its way to Kafka.
  * Connect stores it as the offset once those records are acknowledged.
  *
- * @param byGtid the position has the GTID of every transaction so far, so any server will do
+ * @param server empty if no binlog is read
  * @param prepared by XA id, the tables of transactions that await their verdict
  * @param recopies the entries of {@code recopy.tables} that have been acted on
  */
@@ -42,9 +44,47 @@ public record Checkpoint(
    *
    * @param last its last record
    * @param requested an operator asked for a copy that has not ended yet
+   * @param polled null unless the table is polled and has had a run
    */
   public record Table(
-      TableName name, Mark last, @Nullable Streaming streaming, String reason, boolean requested) {}
+      TableName name,
+      Mark last,
+      @Nullable Streaming streaming,
+      String reason,
+      boolean requested,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Polled polled) {
+    public Table(
+        TableName name,
+        Mark last,
+        @Nullable Streaming streaming,
+        String reason,
+        boolean requested) {
+      this(name, last, streaming, reason, requested, null);
+    }
+  }
+
+  /**
+   * A polled table after its last run.
+   *
+   * @param definition changes with its columns and its settings
+   * @param wholeMillis when the last run began that read all rows
+   */
+  public record Polled(
+      String generation,
+      String definition,
+      long runMillis,
+      long rows,
+      long wholeMillis,
+      Cursor cursor) {}
+
+  /**
+   * Where the next run starts.
+   *
+   * @param from the least value to read, or empty for all
+   * @param highs of a rising id: by the time of some recent runs, the highest that they saw
+   * @param settled no id below {@code from} can still be committed within the lookback
+   */
+  public record Cursor(String from, NavigableMap<Long, String> highs, boolean settled) {}
 
   /**
    * A generation.

@@ -25,12 +25,13 @@ public final class Resume {
   /**
    * Returns the checkpoint to start from, under a new epoch.
    *
-   * @param servers asks the server, giving it a moment to commit the transactions passed
+   * @param servers asks the server, giving it a moment to commit the transactions passed. Null if
+   *     no binlog is to be read
    */
   public static Checkpoint start(
       History history,
       @Nullable Checkpoint offset,
-      Function<Position, Server> servers,
+      @Nullable Function<Position, Server> servers,
       boolean stopIfPurged,
       Instant now) {
     Checkpoint lastRun = history.lastRun().orElse(null);
@@ -43,19 +44,22 @@ public final class Resume {
             1 + Math.max(from == null ? 0 : from.epoch(), lastRun == null ? 0 : lastRun.epoch()));
     Position sent = new Position();
     Checkpoint start;
-    if (from == null) {
-      Checkpoint empty =
+    if (from == null || from.server().isEmpty() || servers == null) {
+      Checkpoint unplaced =
           new Checkpoint(
-              UUID.randomUUID().toString(),
+              from == null ? UUID.randomUUID().toString() : from.stream(),
               epoch,
               "",
               0,
               false,
               new Position(),
-              List.of(),
+              from == null ? List.of() : from.tables(),
               Map.of(),
-              lastRun == null ? List.of() : lastRun.recopies());
-      start = atHead(empty, epoch, servers.apply(sent), "");
+              from != null ? from.recopies() : lastRun == null ? List.of() : lastRun.recopies());
+      start =
+          servers == null
+              ? unplaced
+              : atHead(unplaced, epoch, servers.apply(sent), "it is new to the binlog");
     } else {
       sent = history.sent(from.stream());
       sent.addAll(from.position());
@@ -140,7 +144,12 @@ public final class Resume {
             .map(
                 table ->
                     new Checkpoint.Table(
-                        table.name(), table.last(), null, reason, table.requested()))
+                        table.name(),
+                        table.last(),
+                        null,
+                        reason,
+                        table.requested(),
+                        table.polled()))
             .toList();
     return new Checkpoint(
         from.stream(),

@@ -68,6 +68,15 @@ final class Dictionary {
     return tables.isEmpty() ? null : new Lineage(tables);
   }
 
+  /** A table that is only ever read by queries, or null if the name is a view's or nothing's. */
+  @Nullable TableDef polled(TableName name) throws SQLException {
+    TableDef table = table(name, null);
+    return table == null
+        ? null
+        : new TableDef(
+            name, table.columns(), table.lastColumnId(), key(name, ""), List.of(), table.options());
+  }
+
   /** Looks in the table's rows for the labels that the dictionary may have garbled. */
   Lineage withTrueLabels(Lineage lineage) throws SQLException {
     List<ColumnDef> columns = new ArrayList<>();

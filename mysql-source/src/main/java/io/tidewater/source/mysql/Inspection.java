@@ -7,6 +7,9 @@ import io.tidewater.format.Finding;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
 import io.tidewater.source.debezium.DebeziumSettings;
+import io.tidewater.source.poll.Polls;
+import io.tidewater.source.poll.Sync;
+import io.tidewater.source.poll.SyncRules;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,6 +18,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds all that keeps the source from using a server, where a run would stop at the first. */
 public final class Inspection {
@@ -43,19 +47,31 @@ public final class Inspection {
    */
   public static List<Finding> run(
       DebeziumSettings settings,
+      SyncRules syncs,
       Predicate<TableName> included,
       BiFunction<List<String>, List<TableName>, List<Finding>> choice) {
     List<Finding> findings = new ArrayList<>();
     try (Links links = new Links(settings)) {
-      List<TableName> tables = new MySqlDatabase(links, name -> name).tables();
+      Polls polls = new MySqlPolls(links, name -> name);
+      List<Sync> polled = syncs.list(polls, included);
+      List<TableName> tables =
+          Stream.concat(
+                  new MySqlDatabase(links, name -> name).tables().stream(),
+                  polled.stream().map(Sync::name))
+              .distinct()
+              .toList();
+      polled.stream().limit(MOST_TABLES_TRIED).forEach(sync -> checkSync(polls, sync, findings));
       return links.use(
           "from this server",
           link -> {
             Inspection inspection = new Inspection(link, findings);
-            Requirements.of(link).forEach(unmet -> findings.add(unmet.finding()));
+            Predicate<TableName> streamed = included.and(table -> !syncs.isPolled(table));
+            if (syncs.needsBinlog()) {
+              inspection.checkBinlog(tables.stream().filter(streamed).toList());
+            }
             inspection.checkTables(
                 tables.stream().filter(table -> !OWN_DATABASES.contains(table.database())).toList(),
-                included,
+                streamed,
                 choice);
             return findings;
           });
@@ -70,24 +86,43 @@ public final class Inspection {
     return findings;
   }
 
-  private void checkTables(
-      List<TableName> tables,
-      Predicate<TableName> included,
-      BiFunction<List<String>, List<TableName>, List<Finding>> choice)
-      throws SQLException {
-    List<TableName> chosen = tables.stream().filter(included).toList();
+  /**
+   * Other syncs can run beside one that cannot, so only a setting for just that one is an error.
+   */
+  private static void checkSync(Polls polls, Sync sync, List<Finding> findings) {
+    try {
+      polls.describe(sync);
+    } catch (ReplicationException e) {
+      findings.add(
+          e.setting()
+              .map(setting -> Finding.error(setting, String.valueOf(e.getMessage())))
+              .orElseGet(() -> Finding.warning(SyncRules.MODE, String.valueOf(e.getMessage()))));
+    }
+  }
+
+  private void checkBinlog(List<TableName> chosen) throws SQLException {
+    Requirements.of(link).forEach(unmet -> findings.add(unmet.finding()));
+    boolean logs = link.value("SELECT @@log_bin").equals("1");
     // Trying is surer than reading the grants, which come through roles and wildcards too.
     if (!allows("SHOW BINLOG EVENTS LIMIT 1")) {
       lacks("REPLICATION SLAVE", "", "*.*");
     }
     if (!allows(link.statusQuery())) {
       lacks("REPLICATION CLIENT", "", "*.*");
-    } else if (link.value("SELECT @@log_bin").equals("1")) {
+    } else if (logs) {
       checkLogged(link.status(), chosen);
     }
+  }
+
+  private void checkTables(
+      List<TableName> tables,
+      Predicate<TableName> included,
+      BiFunction<List<String>, List<TableName>, List<Finding>> choice)
+      throws SQLException {
+    List<TableName> chosen = tables.stream().filter(included).toList();
     List<String> grants = link.list("SHOW GRANTS", row -> row.getString(1));
     List<String> selects = grants.stream().filter(SELECT.asMatchPredicate()).toList();
-    if (selects.isEmpty() && chosen.isEmpty()) {
+    if (selects.isEmpty() && tables.isEmpty()) {
       lacks("SELECT", ", and so sees no table", "*.*");
       return;
     }
@@ -143,6 +178,7 @@ public final class Inspection {
         Finding.error(
             USER,
             "%1$s lacks %2$s%3$s. Run GRANT %2$s ON %4$s TO %1$s"
-                .formatted(account, privilege, detail, scope)));
+                    .formatted(account, privilege, detail, scope)
+                + (privilege.startsWith("REPLICATION") ? ". " + SyncRules.WITHOUT_BINLOG : "")));
   }
 }

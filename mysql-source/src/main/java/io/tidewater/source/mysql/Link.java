@@ -5,6 +5,7 @@ import com.google.common.base.Strings;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
 import io.tidewater.source.binlog.Coordinates;
+import io.tidewater.source.poll.SyncRules;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -116,14 +117,19 @@ final class Link implements AutoCloseable {
 
   /** Runs a query that may rightly be silent for longer than the socket's timeout. */
   <T> List<T> scan(String sql, RowReader<T> reader) throws SQLException {
+    return patiently(link -> list(sql, reader));
+  }
+
+  /** The same for any work. */
+  <T> T patiently(Links.Work<T> work) throws SQLException {
     int timeout = connection.getNetworkTimeout();
     if (timeout == 0) {
-      return list(sql, reader);
+      return work.with(this);
     }
     connection.setNetworkTimeout(Runnable::run, 0);
     Future<?> watch = watchdog.watch(this, Duration.ofMillis(timeout));
     try {
-      return list(sql, reader);
+      return work.with(this);
     } finally {
       watch.cancel(false);
       if (!connection.isClosed()) {
@@ -166,7 +172,9 @@ final class Link implements AutoCloseable {
         .orElseThrow(
             () ->
                 new ReplicationException(
-                    "from this server", "it writes no binlog", "Start it with log_bin on"));
+                    "from this server",
+                    "it writes no binlog",
+                    "Start it with log_bin on. " + SyncRules.WITHOUT_BINLOG));
   }
 
   /** Whether it is fit to be used again. The server closes connections that stay idle. */

@@ -79,7 +79,8 @@ final class Links implements AutoCloseable {
       return new ReplicationException(
           subject,
           String.valueOf(e.getMessage()),
-          "Grant SELECT, REPLICATION SLAVE and REPLICATION CLIENT to the source's user");
+          "Grant the source's user SELECT, and for the binlog REPLICATION SLAVE and REPLICATION"
+              + " CLIENT");
     }
     String state = Strings.nullToEmpty(e.getSQLState());
     if (state.startsWith("08")) {

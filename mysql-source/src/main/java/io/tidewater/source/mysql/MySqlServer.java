@@ -10,6 +10,7 @@ import io.tidewater.source.binlog.Landmark;
 import io.tidewater.source.copy.Database;
 import io.tidewater.source.debezium.DebeziumSettings;
 import io.tidewater.source.journal.Server;
+import io.tidewater.source.poll.Polls;
 import io.tidewater.source.value.Charsets;
 import io.tidewater.source.value.RowMapping;
 import java.sql.ResultSet;
@@ -37,9 +38,18 @@ public final class MySqlServer implements Charsets.Server, AutoCloseable {
   private final Links links;
   private final Variables variables;
 
-  public MySqlServer(DebeziumSettings settings) {
+  /** Without {@code binlog}, it needs only to answer queries. */
+  public MySqlServer(DebeziumSettings settings, boolean binlog) {
     this.links = new Links(settings);
-    this.variables = links.use(SUBJECT, link -> check(link, "from " + settings.address()));
+    this.variables =
+        links.use(
+            SUBJECT,
+            link -> {
+              if (binlog) {
+                check(link, "from " + settings.address());
+              }
+              return variables(link);
+            });
   }
 
   public String uuid() {
@@ -61,6 +71,10 @@ public final class MySqlServer implements Charsets.Server, AutoCloseable {
 
   public Database database() {
     return new MySqlDatabase(links, this::fold);
+  }
+
+  public Polls polls() {
+    return new MySqlPolls(links, this::fold);
   }
 
   /** Any few rows of a table, as a copy would send them. */
@@ -159,7 +173,7 @@ public final class MySqlServer implements Charsets.Server, AutoCloseable {
                         + collationId)));
   }
 
-  private static Variables check(Link link, String subject) throws SQLException {
+  private static void check(Link link, String subject) throws SQLException {
     for (Requirements.Unmet unmet : Requirements.of(link)) {
       if (unmet.severity() == Finding.Severity.ERROR) {
         throw new ReplicationException(subject, unmet.cause(), unmet.cure());
@@ -167,6 +181,9 @@ public final class MySqlServer implements Charsets.Server, AutoCloseable {
       LOG.warn("{}", unmet.finding().message());
     }
     link.status();
+  }
+
+  private static Variables variables(Link link) throws SQLException {
     return link.list(
             "SELECT @@server_uuid, @@server_id, @@global.binlog_checksum != 'NONE',"
                 + " @@lower_case_table_names != 0",

@@ -6,6 +6,7 @@ import static io.tidewater.format.Finding.Severity.WARNING;
 import com.google.common.primitives.Longs;
 import io.tidewater.format.Finding;
 import io.tidewater.source.debezium.DebeziumSettings;
+import io.tidewater.source.poll.SyncRules;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +45,8 @@ final class Requirements {
               ERROR,
               "log_bin is OFF, and must be ON",
               "Take skip-log-bin out of its options and restart it. On a hosted server, turn on"
-                  + " backups or binary logging"));
+                  + " backups or binary logging. "
+                  + SyncRules.WITHOUT_BINLOG));
     }
     for (String[] needed :
         new String[][] {{"binlog_format", "ROW"}, {"binlog_row_image", "FULL"}}) {

@@ -6,10 +6,12 @@ import io.tidewater.source.journal.CopiedRows;
 import io.tidewater.source.journal.History;
 import io.tidewater.source.status.Report;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,7 @@ public final class Dispatch {
   private final String stream;
   private final Position sent;
   private final Receipts receipts = new Receipts();
-  private List<Outgoing> queue = new ArrayList<>();
+  private final Queue<Outgoing> queue = new ArrayDeque<>();
   private long queuedBytes;
   private Map<String, Object> offset;
   private boolean closed;
@@ -73,9 +75,12 @@ public final class Dispatch {
     receipts.report(report);
   }
 
-  /** Returns the waiting records, once the journal has all that they rely on. */
-  public List<Outgoing> take(Duration patience) throws InterruptedException {
-    List<Outgoing> taken;
+  /**
+   * Returns the waiting records until they come to some bytes, once the journal has all that they
+   * rely on.
+   */
+  public List<Outgoing> take(Duration patience, long mostBytes) throws InterruptedException {
+    List<Outgoing> taken = new ArrayList<>();
     Position covered;
     synchronized (this) {
       long deadline = System.nanoTime() + patience.toNanos();
@@ -85,10 +90,13 @@ public final class Dispatch {
       if (closed) {
         return List.of();
       }
-      taken = queue;
       covered = sent.copy();
-      queue = new ArrayList<>();
-      queuedBytes = 0;
+      for (long left = mostBytes; left > 0 && !queue.isEmpty(); ) {
+        Outgoing record = queue.remove();
+        taken.add(record);
+        left -= record.value.length;
+        queuedBytes -= record.value.length;
+      }
       notifyAll();
     }
     Report confirmed = receipts.confirmed();

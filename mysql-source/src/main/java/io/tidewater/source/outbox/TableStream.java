@@ -53,8 +53,9 @@ public final class TableStream {
     return published == null ? Envelope.NO_GENERATION : published.generation();
   }
 
-  /** Goes on with a generation of an earlier run. */
+  /** Goes on with the last generation, in a shape. */
   public void resume(TableShape shape) {
+    flush();
     ChangeCodec codec = new ChangeCodec(shape);
     whole = new ChangeBuffer(codec);
     open = new ChangeBuffer(codec);
@@ -110,9 +111,23 @@ public final class TableStream {
     }
   }
 
+  /** Takes a polled row. Those of one run are applied together, after {@link #endRun}. */
+  public void addToRun(Change.Copied row) {
+    append(open, row);
+    if (open.size() >= outbox.batchBytes()) {
+      flush();
+    }
+  }
+
+  public void endRun() {
+    if (unitOpen || !open.isEmpty()) {
+      send(open, generation(), !unitOpen, true, null);
+      unitOpen = false;
+    }
+  }
+
   /** A change of shape is alone in its batch. */
   public void alter(Change.Begin transaction, TableShape shape, Change.Alter alter) {
-    flush();
     resume(shape);
     add(transaction, alter);
     endsBatch = true;

@@ -7,6 +7,7 @@ import static io.tidewater.source.debezium.DebeziumSettings.PASSWORD;
 import static io.tidewater.source.debezium.DebeziumSettings.PORT;
 import static io.tidewater.source.debezium.DebeziumSettings.USER;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.tidewater.checks.ConnectSettings;
 import io.tidewater.checks.Review;
@@ -16,7 +17,9 @@ import io.tidewater.format.TableName;
 import io.tidewater.source.SourceConfig;
 import io.tidewater.source.debezium.DebeziumSettings;
 import io.tidewater.source.mysql.Inspection;
+import io.tidewater.source.poll.SyncRules;
 import io.tidewater.source.tls.TlsSettings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +36,7 @@ public final class SourceChecks {
                   "topic.creation.default.replication.factor")),
           name ->
               DebeziumSettings.isPassedOn(name)
+                  || name.startsWith(SyncRules.NAMED)
                   || name.startsWith(HISTORY + "producer.")
                   || name.startsWith(HISTORY + "consumer."),
           DebeziumSettings::isKnown);
@@ -42,7 +46,10 @@ public final class SourceChecks {
   /** Takes at most about half a minute, and writes nothing to MySQL or Kafka. */
   public static List<Finding> run(Map<String, String> settings) {
     Review review = new Review(SourceConfig.DEFINITION, settings);
-    review.add(ConnectSettings.check(settings));
+    review.add(
+        SourceConfig.sendsEnvelopes(settings)
+            ? envelopes(settings)
+            : ConnectSettings.checkBatches(settings));
     review.addErrors(config(review).problems());
     review.add(
         SPELLING.check(Sets.filter(settings.keySet(), name -> !SourceConfig.isUnsupported(name))));
@@ -59,6 +66,27 @@ public final class SourceChecks {
       }
     }
     return review.finish();
+  }
+
+  private static List<Finding> envelopes(Map<String, String> settings) {
+    // The source has no use for dead letters.
+    List<Finding> findings =
+        new ArrayList<>(
+            ConnectSettings.checkRows(
+                Maps.filterKeys(settings, key -> !key.startsWith("errors.deadletterqueue."))));
+    if (ConnectSettings.text(settings, "key.converter").matches(".*ByteArray(Converter)?")) {
+      findings.add(
+          Finding.error(
+              "key.converter",
+              "In the debezium format a key is a row too. Give it the same converter as the"
+                  + " values"));
+    }
+    if (!ConnectSettings.text(settings, "header.converter")
+        .matches("|.*(SimpleHeader|String)(Converter)?")) {
+      findings.add(
+          Finding.error("header.converter", "The headers must stay plain text. Leave it out"));
+    }
+    return findings;
   }
 
   /** Of the sound settings, so that one mistake hides no other. No probe uses the stand-ins. */
@@ -92,10 +120,12 @@ public final class SourceChecks {
         () ->
             Inspection.run(
                 config.debezium(),
+                config.syncs(),
                 included,
                 (databases, tables) ->
                     listsAreSound
-                        ? new TableChoice(settings, databases, tables).check(included)
+                        ? new TableChoice(settings, databases, tables)
+                            .check(included.or(config.syncs().queries()::contains))
                         : List.of()));
   }
 }

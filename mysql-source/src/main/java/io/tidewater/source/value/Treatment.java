@@ -26,7 +26,8 @@ public enum Treatment {
   BOOLEAN,
   ZONED,
   TIME,
-  TEXT;
+  TEXT,
+  VARIANT;
 
   static Treatment of(TableName table, ColumnDef column, TypeOptions options) {
     String name = column.name();
@@ -42,6 +43,9 @@ public enum Treatment {
         && options.booleans().contain(table, name)) {
       return BOOLEAN;
     }
+    if (kind == Kind.JSON && options.variants().contain(table, name)) {
+      return VARIANT;
+    }
     if (kind == Kind.DATETIME && options.zoned().contain(table, name)) {
       return ZONED;
     }
@@ -55,13 +59,14 @@ public enum Treatment {
       case ZONED -> ValueType.of(ValueType.Kind.TIMESTAMPTZ);
       case TIME -> ValueType.of(ValueType.Kind.TIME);
       case TEXT -> ValueType.of(ValueType.Kind.STRING);
+      case VARIANT -> ValueType.of(ValueType.Kind.VARIANT);
     };
   }
 
   /** No two cells give the same result, so keys stay apart. */
   Object apply(TableName table, ColumnDef column, ZoneId zone, Object cell) {
     return switch (this) {
-      case DEFAULT, EXCLUDED -> cell;
+      case DEFAULT, EXCLUDED, VARIANT -> cell;
       case BOOLEAN -> {
         if (!cell.equals(0) && !cell.equals(1)) {
           throw new ReplicationException(

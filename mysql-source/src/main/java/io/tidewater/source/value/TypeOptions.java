@@ -10,13 +10,20 @@ import java.time.ZoneOffset;
  * @param zone where the columns in {@code zoned} are read
  */
 public record TypeOptions(
-    Columns included, Columns booleans, Columns zoned, ZoneId zone, Columns times, Columns texts) {
+    Columns included,
+    Columns booleans,
+    Columns zoned,
+    ZoneId zone,
+    Columns times,
+    Columns texts,
+    Columns variants) {
   public static final TypeOptions DEFAULTS =
       new TypeOptions(
           (table, column) -> true,
           Columns.NONE,
           Columns.NONE,
           ZoneOffset.UTC,
+          Columns.NONE,
           Columns.NONE,
           Columns.NONE);
 

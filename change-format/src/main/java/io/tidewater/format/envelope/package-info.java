@@ -1,0 +1,7 @@
+/**
+ * The {@code debezium} format: one standard envelope a row, with the rest of each batch in headers.
+ */
+@NullMarked
+package io.tidewater.format.envelope;
+
+import org.jspecify.annotations.NullMarked;

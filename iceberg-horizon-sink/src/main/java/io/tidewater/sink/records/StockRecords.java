@@ -1,0 +1,214 @@
+package io.tidewater.sink.records;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Futures;
+import io.tidewater.format.TableName;
+import io.tidewater.sink.stream.Halt;
+import io.tidewater.sink.stream.Progress;
+import io.tidewater.sink.stream.Restarts;
+import io.tidewater.sink.stream.Rewind;
+import io.tidewater.sink.stream.TableStats;
+import io.tidewater.sink.stream.TableWriter;
+import io.tidewater.sink.tables.TableSettings;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a writer going on all partitions of a stock connector's topic. Each new writer starts from
+ * the offsets in its table.
+ */
+public final class StockRecords implements RecordReader {
+  private static final Logger LOG = LoggerFactory.getLogger(StockRecords.class);
+
+  /**
+   * What the stock topics of a task share.
+   *
+   * @param deadLetters takes the records that cannot be applied, if the operator asked for that
+   */
+  public record Context(
+      Function<TableName, TableSettings> settings,
+      Defaults defaults,
+      @Nullable ErrantRecordReporter deadLetters) {}
+
+  private final TableWriter.Context writers;
+  private final Context context;
+  private final String topic;
+  private final Set<Integer> partitions;
+  private final TableStats stats;
+  private final Restarts restarts;
+  // The partitions that no record has come from since they were sought.
+  private final Set<Integer> sought = new HashSet<>();
+  private Map<Integer, Long> durable = Map.of();
+  private @Nullable StockWriter writer;
+
+  /** The partitions are those that the task has. They may change while this reads them. */
+  public StockRecords(
+      TableWriter.Context writers,
+      Context context,
+      String topic,
+      Set<Integer> partitions,
+      TableStats stats) {
+    this.writers = writers;
+    this.context = context;
+    this.topic = topic;
+    this.partitions = partitions;
+    this.stats = stats;
+    this.restarts = new Restarts(writers.patience(), topic);
+  }
+
+  /** Debezium ends a topic's name with those of the database and the table. */
+  static TableName tableOf(String topic) {
+    List<String> parts = Splitter.on('.').splitToList(topic);
+    return new TableName(
+        parts.size() < 2 ? "default" : parts.get(parts.size() - 2), parts.get(parts.size() - 1));
+  }
+
+  @Override
+  public Map<Integer, Long> accept(SinkRecord record) {
+    stats.waitsSince(Records.sentAt(record));
+    try {
+      if (writer == null) {
+        return start();
+      }
+      checkOffset(record, writer.offsets().getOrDefault(record.originalKafkaPartition(), 0L));
+      try {
+        if (!(record.value() == null || record.value() instanceof Struct)
+            || Records.isOwn(record)) {
+          throw new BadRecord(
+              "topic " + topic,
+              "a record is no event of a stock connector",
+              "Let only that connector write to the topic");
+        }
+        writer.apply(record, partitions.size() == 1);
+      } catch (BadRecord e) {
+        setAside(record, e, writer);
+      }
+      writer.pass(record);
+      return Map.of();
+    } catch (RuntimeException e) {
+      Map<Integer, Long> again = new HashMap<>(restart(e));
+      again.putIfAbsent(record.originalKafkaPartition(), record.originalKafkaOffset());
+      return again;
+    }
+  }
+
+  @Override
+  public Map<Integer, Long> tick(boolean flush) {
+    try {
+      if (writer != null && writer.tick(flush)) {
+        durable = Map.copyOf(writer.offsets());
+        restarts.progressed();
+      }
+      if (writer != null && !writer.isWaiting()) {
+        stats.caughtUp();
+      }
+      return Map.of();
+    } catch (RuntimeException e) {
+      return restart(e);
+    }
+  }
+
+  @Override
+  public boolean isWaiting() {
+    return writer != null && writer.isWaiting();
+  }
+
+  @Override
+  public Map<Integer, Long> durableOffsets() {
+    return durable;
+  }
+
+  private Map<Integer, Long> start() {
+    if (!ContiguousSet.closedOpen(0, partitions.size()).equals(partitions)) {
+      throw new Halt(
+          "topic " + topic,
+          "its partitions are spread over several tasks, and a table has one writer",
+          "Set consumer.override.partition.assignment.strategy to"
+              + " io.tidewater.sink.WholeTopicAssignor");
+    }
+    TableName table = tableOf(topic);
+    writer =
+        new StockWriter(
+            writers, topic, table, context.settings.apply(table), context.defaults, stats);
+    stats.entered(Progress.Phase.LIVE.label());
+    durable = Map.copyOf(writer.offsets());
+    sought.addAll(partitions);
+    return fromDurable();
+  }
+
+  private void checkOffset(SinkRecord record, long expected) {
+    boolean first = sought.remove(record.originalKafkaPartition());
+    long offset = record.originalKafkaOffset();
+    if (offset < expected) {
+      throw first
+          ? new Halt(
+              "topic " + topic,
+              "it ends before the offsets that its table has, so it was made anew or has lost"
+                  + " records",
+              "Drop the Iceberg table, and have the connector snapshot the table again")
+          : new Rewind("Connect has gone back in it");
+    }
+    if (first && offset > expected) {
+      LOG.warn(
+          "Partition {} of {} goes on at offset {}, not {}. Unless those were compacted or filtered"
+              + " away, its table lacks them",
+          record.originalKafkaPartition(),
+          topic,
+          offset,
+          expected);
+    }
+  }
+
+  private void setAside(SinkRecord record, BadRecord fault, StockWriter open) {
+    if (context.deadLetters == null) {
+      open.tick(true);
+      throw new Halt(
+          "topic " + topic,
+          "the record at offset %s of partition %s is bad (%s)"
+              .formatted(
+                  record.originalKafkaOffset(),
+                  record.originalKafkaPartition(),
+                  fault.getMessage()),
+          "To set such records aside, set errors.tolerance to all and"
+              + " errors.deadletterqueue.topic.name");
+    }
+    // It must be there before its offset is committed.
+    Futures.getUnchecked(context.deadLetters.report(record, fault));
+  }
+
+  private Map<Integer, Long> restart(RuntimeException fault) {
+    boolean started = writer != null;
+    close();
+    restarts.after(fault);
+    return started ? fromDurable() : Map.of();
+  }
+
+  private Map<Integer, Long> fromDurable() {
+    return Maps.toMap(partitions, partition -> durable.getOrDefault(partition, 0L));
+  }
+
+  @Override
+  public void close() {
+    StockWriter closing = writer;
+    writer = null;
+    if (closing != null) {
+      try {
+        closing.close();
+      } catch (RuntimeException e) {
+        LOG.warn("Cannot close an uncommitted file of {}: {}", topic, e.toString());
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code debezium} format: batches as one standard envelope a row. */
+@NullMarked
+package io.tidewater.source.envelope;
+
+import org.jspecify.annotations.NullMarked;

@@ -24,6 +24,14 @@ groups:
           summary: "The sink has stopped writing {{ $labels.topic }}"
           description: The worker's log names the cause and the cure. Then restart the task.
 
+      - alert: TidewaterSyncFailing
+        expr: tidewater_source_table_sync_failed == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "The sync of {{ $labels.database }}.{{ $labels.table }} keeps failing"
+          description: tidewater status names the cause and the cure.
+
       - alert: TidewaterMySqlSilent
         expr: tidewater_source_heartbeat_age_seconds > 60
         for: 2m

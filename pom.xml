@@ -220,6 +220,13 @@
         <module>sandbox/spark</module>
       </modules>
     </profile>
+    <!-- Has EcosystemIT use Confluent's own converter. Give its Maven repository as -Dconfluent.repository=URL. -->
+    <profile>
+      <id>confluent</id>
+      <modules>
+        <module>sandbox/confluent</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given, which is for builds that only need the JARs. -->
     <profile>
       <id>checks</id>

@@ -92,6 +92,37 @@
 
   <profiles>
     <profile>
+      <id>confluent</id>
+      <dependencies>
+        <!-- Only orders the build: the converter runs in the worker. -->
+        <dependency>
+          <groupId>io.tidewater</groupId>
+          <artifactId>sandbox-confluent</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <confluent>true</confluent>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>spark</id>
       <activation>
         <property>

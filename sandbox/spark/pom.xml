@@ -17,7 +17,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.15.2</version>
+        <version>2.18.2</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -27,8 +27,8 @@
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.12</artifactId>
-      <version>3.5.7</version>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.0.4</version>
       <exclusions>
         <!-- Large, and only for streaming. -->
         <exclusion>
@@ -39,7 +39,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+      <artifactId>iceberg-spark-runtime-4.0_2.13</artifactId>
       <version>${iceberg.version}</version>
       <scope>runtime</scope>
     </dependency>

@@ -5,9 +5,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.tidewater.benchmarks.limits.Freshness;
+import io.tidewater.benchmarks.limits.ManyCommits;
 import io.tidewater.benchmarks.limits.ManyKeys;
 import io.tidewater.benchmarks.race.Meter;
+import io.tidewater.benchmarks.race.Modes;
 import io.tidewater.benchmarks.race.Race;
+import io.tidewater.benchmarks.race.StockTopic;
 import io.tidewater.benchmarks.tables.Rows;
 import io.tidewater.benchmarks.tables.Shape;
 import io.tidewater.benchmarks.tables.Sysbench;
@@ -65,6 +68,12 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(names = "--sink", paramLabel = "KEY=VALUE", description = "A setting of our sink.")
   Map<String, String> sink = new HashMap<>();
 
+  @Option(
+      names = "--only",
+      paramLabel = "REGEX",
+      description = "For modes: those to time beside the default.")
+  String only = ".*";
+
   public static void main(String[] args) {
     System.exit(Main.run(new BenchCommand(), args));
   }
@@ -87,6 +96,9 @@ public final class BenchCommand implements Callable<Integer> {
         case READINGS -> race(options, Shape.readings(), 3_000_000, 1_500_000, 0);
         case MESSAGES -> race(options, Shape.messages(), 1_500_000, 750_000, 0);
         case KEYLESS -> race(options, Shape.keyless(), 3_000_000, 1_500_000, 0);
+        case MODES -> modes(options);
+        case STOCK -> stock(options);
+        case UPKEEP -> ManyCommits.measure(options.directory(), (int) size(2_000));
         case FRESHNESS -> freshness(options, 1, size(1_000_000), 5_000, Duration.ofMinutes(1));
         case TABLES ->
             freshness(
@@ -121,6 +133,29 @@ public final class BenchCommand implements Callable<Integer> {
         });
   }
 
+  private void modes(SandboxOptions options) throws IOException {
+    run(
+        options,
+        (sandbox, pipeline) -> {
+          Rows table = new Rows(pipeline.session(), TABLE, Shape.orders());
+          table.load(size(2_000_000));
+          Modes modes = new Modes(sandbox, pipeline, TABLE, new Meter(sandbox, profile), only);
+          modes.copy(size(2_000_000));
+          modes.backlog(table.change(size(1_000_000)));
+        });
+  }
+
+  private void stock(SandboxOptions options) throws IOException {
+    run(
+        options.withPlugins(List.of(peerPlugin())),
+        (sandbox, pipeline) -> {
+          Rows table = new Rows(pipeline.session(), TABLE, Shape.orders());
+          table.load(size(300_000));
+          new StockTopic(sandbox, pipeline, TABLE, new Meter(sandbox, profile))
+              .race(size(300_000), () -> table.change(size(300_000)));
+        });
+  }
+
   private void sysbench(SandboxOptions options) throws IOException {
     run(
         withPeer(options),
@@ -129,13 +164,13 @@ public final class BenchCommand implements Callable<Integer> {
               new Sysbench(
                   sandbox.mysql(),
                   pipeline.database(),
-                  size(1_000_000),
+                  size(5_000_000),
                   options.directory().resolve("logs/sysbench.log"));
           table.load();
           Race race =
               new Race(sandbox, pipeline, Sysbench.TABLE, new Meter(sandbox, profile), !alone);
           race.copy(table.rows());
-          race.backlog("Backlog of oltp_write_only", table.change(size(200_000)));
+          race.backlog("Backlog of oltp_write_only", table.change(size(500_000)));
           race.check();
         });
   }
@@ -201,10 +236,11 @@ public final class BenchCommand implements Callable<Integer> {
   }
 
   private SandboxOptions withPeer(SandboxOptions options) {
-    return alone
-        ? options
-        : options.withPlugins(
-            List.of(Checkout.find().root().resolve("benchmarks/peer/target/plugin")));
+    return alone ? options : options.withPlugins(List.of(peerPlugin()));
+  }
+
+  private static Path peerPlugin() {
+    return Checkout.find().root().resolve("benchmarks/peer/target/plugin");
   }
 
   private void run(SandboxOptions options, BiConsumer<Sandbox, Pipeline> work) throws IOException {

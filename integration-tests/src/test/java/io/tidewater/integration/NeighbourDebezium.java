@@ -10,7 +10,6 @@ import io.tidewater.sandbox.mysql.MySqlServer;
 import io.tidewater.sandbox.pipeline.Pipeline;
 import io.tidewater.sandbox.process.Libraries;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -52,15 +51,8 @@ final class NeighbourDebezium {
 
   /** Fills a plugin's folder with its JARs. */
   static Path install(Path folder) throws IOException {
-    Files.createDirectories(folder);
-    for (Path jar :
-        Libraries.resolve("debezium", List.of("io.debezium:debezium-connector-mysql:" + VERSION))) {
-      // Debezium's own archive leaves these to the worker.
-      if (!jar.getFileName().toString().matches("(jackson|slf4j)-.*")) {
-        Files.copy(jar, folder.resolve(jar.getFileName()));
-      }
-    }
-    return folder;
+    return Libraries.plugin(
+        folder, "debezium", List.of("io.debezium:debezium-connector-mysql:" + VERSION));
   }
 
   /** Waits for an event of that operation, such as {@code r} or {@code u}, and returns it. */

@@ -1,9 +1,12 @@
 package io.tidewater.integration;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.SandboxOptions;
 import io.tidewater.sandbox.compare.IcebergRows;
@@ -20,17 +23,20 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spark and PyIceberg read the tables, and Spark changes them under the sink's feet. */
@@ -130,6 +136,77 @@ abstract class OtherEngines {
       assertThat(drill.table().snapshot(last.parentId())).isNull();
 
       drill.endEqualWithoutNewCopy();
+    }
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          mirror      | 3 | NULL                  | [1, c, null] [3, a, null]
+          soft-delete | 2 | _deleted              | [1, c, false] [2, b, true] [3, a, false]
+          history     | 3 | _valid_to IS NOT NULL | [1, a, true] [1, c, false] [2, b, true] [3, a, false]
+          append      | 2 | _op                   | [1, a, r] [1, c, u] [2, b, r] [2, null, d] [3, a, r]
+          """)
+  void sparkAndPyIcebergReadEachModePartitioned(
+      String mode, String format, String state, String rows, Sandbox sandbox) throws IOException {
+    try (Pipeline pipeline =
+        Pipeline.fresh(sandbox, "modes")
+            .sink(FORMAT, format)
+            .sink("iceberg.tables.write-mode", mode)
+            .sink("iceberg.tables.partition-by", "region, month(day)")
+            .sink("iceberg.tables.key-hash-column", "_key")) {
+      pipeline.execute(
+          "CREATE TABLE t (id INT PRIMARY KEY, region CHAR(1), day DATE DEFAULT '2030-01-02');"
+              + " INSERT INTO t (id, region) VALUES (1, 'a'), (2, 'b'), (3, 'a')");
+      pipeline.deploy();
+      pipeline.await("the copy", () -> Observed.rows(pipeline, "t", "id").size() == 3);
+      long copied = Observed.table(pipeline, "t").currentSnapshot().snapshotId();
+      pipeline.execute(
+          "BEGIN; UPDATE t SET region = 'c' WHERE id = 1; DELETE FROM t WHERE id = 2; COMMIT");
+      pipeline.await(
+          "the changes",
+          () -> Observed.table(pipeline, "t").currentSnapshot().snapshotId() != copied);
+
+      String name = pipeline.database() + ".t";
+      assertThat(
+              Streams.stream(spark.sql("SELECT id, region, " + state + " FROM " + name))
+                  .map(row -> Streams.stream(row).map(JsonNode::asText).toList().toString())
+                  .sorted()
+                  .collect(joining(" ")))
+          .isEqualTo(rows);
+      Schema schema = Observed.table(pipeline, "t").schema();
+      assertThat(PrintedRows.parse(schema, PyIceberg.rows(sandbox, name, folder)))
+          .containsExactlyInAnyOrderElementsOf(
+              PrintedRows.parse(schema, spark.sql("SELECT * FROM " + name)));
+      new Commands(sandbox, pipeline).expect(0, "verify");
+      pipeline.discard();
+    }
+  }
+
+  @Test
+  void sparkReadsJsonAsVariant(Sandbox sandbox) {
+    try (Pipeline pipeline =
+        Pipeline.fresh(sandbox, "variant").sink(FORMAT, "3").source("type.variant.columns", ".*")) {
+      pipeline.execute(
+          "CREATE TABLE t (id INT PRIMARY KEY, doc JSON); INSERT INTO t VALUES (1, '{\"b\": [1,"
+              + " 2.5, null], \"a\": \"😀\"}'), (2, NULL)");
+      pipeline.deploy();
+      pipeline.await("the copy", () -> Observed.rows(pipeline, "t", "id").size() == 2);
+      pipeline.execute(
+          "INSERT INTO t VALUES (3, JSON_OBJECT('n', 18446744073709551615, 'd',"
+              + " 0.000000000000125))");
+      pipeline.await("the insert", () -> Observed.rows(pipeline, "t", "id").size() == 3);
+
+      assertThat(spark.sql("SELECT to_json(doc) FROM " + pipeline.database() + ".t ORDER BY id"))
+          .extracting(row -> row.get(0).asText())
+          .containsExactly(
+              "{\"a\":\"😀\",\"b\":[1,2.5,null]}",
+              "null",
+              "{\"d\":0.000000000000125,\"n\":18446744073709551615}");
+      new Commands(sandbox, pipeline).expect(0, "verify");
+      pipeline.discard();
     }
   }
 

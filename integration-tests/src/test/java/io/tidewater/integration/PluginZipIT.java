@@ -24,7 +24,7 @@ class PluginZipIT {
   private static final Pattern KAFKA_CLASS = Pattern.compile("org/apache/kafka/[\\w/]+");
   private static final Pattern PUBLIC_API =
       Pattern.compile(
-          "org/apache/kafka/(clients/(admin|consumer|producer)|common(/(config|errors|metrics|serialization))?|connect/(connector|data|errors|sink|source|storage))/[A-Z]\\w*");
+          "org/apache/kafka/(clients/(admin|consumer|producer)|common(/(config|errors|metrics|serialization))?|connect/(connector|data|errors|header|sink|source|storage))/[A-Z]\\w*");
   private static final Pattern LISTED_LIBRARY =
       Pattern.compile("(?m)^\\S+:(\\S+):(\\S+)\n(?:  From: .*\n)?  Licence: \\S");
 

@@ -1,8 +1,13 @@
 package io.tidewater.benchmarks.race;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.tidewater.sandbox.Sandbox;
 import io.tidewater.sandbox.pipeline.Pipeline;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -18,6 +23,16 @@ final class Finish {
   static void await(Pipeline pipeline, BooleanSupplier done) {
     while (!within(done)) {
       pipeline.await("a look at the tasks", () -> true);
+    }
+  }
+
+  /** The same for connectors of no pipeline. */
+  static void await(Sandbox sandbox, List<String> connectors, BooleanSupplier done) {
+    while (!within(done)) {
+      for (String connector : connectors) {
+        Optional<String> failure = sandbox.connect().failure(connector);
+        checkState(failure.isEmpty(), "%s failed: %s", connector, failure);
+      }
     }
   }
 

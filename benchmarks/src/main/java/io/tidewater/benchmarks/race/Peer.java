@@ -11,10 +11,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -27,7 +27,7 @@ final class Peer implements Contender {
   private final String sinkName;
 
   private final Sandbox sandbox;
-  private final Pipeline pipeline;
+
   private final String table;
   private long expected;
 
@@ -37,12 +37,17 @@ final class Peer implements Contender {
     this.sourceName = name + "-source";
     this.sinkName = name + "-sink";
     this.sandbox = sandbox;
-    this.pipeline = pipeline;
+
     this.table = pipeline.database() + "." + table;
   }
 
   @Override
   public void copy(long rows) {
+    startSource(Map.of());
+    append(rows, topicPrefix() + table, Map.of());
+  }
+
+  void startSource(Map<String, String> overrides) {
     Map<String, String> source =
         settings("peer-source", sandbox.sourceConfig(), "database.", "schema.history.");
     // Its snapshot takes locks, which Tidewater's user may not.
@@ -51,13 +56,19 @@ final class Peer implements Contender {
     source.put("table.include.list", table);
     source.put("topic.prefix", name);
     source.put("schema.history.internal.kafka.topic", name + "-history");
+    source.putAll(overrides);
+    sandbox.connect().put(sourceName, source);
+  }
+
+  /** Deploys the sink, and returns once it has committed that many rows. */
+  void append(long rows, String topic, Map<String, String> overrides) {
     Map<String, String> sink =
         settings(
             "peer-sink", sandbox.sinkConfig(), "iceberg.catalog.", "consumer.override.metadata.");
     sink.put("iceberg.tables", name + ".changes");
-    sink.put("topics", topicPrefix() + table);
+    sink.put("topics", topic);
     sink.put("iceberg.kafka.bootstrap.servers", sandbox.broker().address());
-    sandbox.connect().put(sourceName, source);
+    sink.putAll(overrides);
     sandbox.connect().put(sinkName, sink);
     await(rows);
   }
@@ -79,23 +90,14 @@ final class Peer implements Contender {
   }
 
   void remove() {
-    sandbox.connect().delete(sourceName);
-    sandbox.connect().delete(sinkName);
+    Stream.of(sourceName, sinkName)
+        .filter(connector -> !sandbox.connect().status(connector).isMissingNode())
+        .forEach(sandbox.connect()::delete);
   }
 
   private void await(long more) {
     expected += more;
-    AtomicLong polls = new AtomicLong();
-    Finish.await(
-        pipeline,
-        () -> {
-          if (polls.incrementAndGet() % 30 == 0) {
-            Optional<String> failure =
-                sandbox.connect().failure(sourceName).or(() -> sandbox.connect().failure(sinkName));
-            checkState(failure.isEmpty(), "The peer failed: %s", failure);
-          }
-          return committedRows() >= expected;
-        });
+    Finish.await(sandbox, List.of(sourceName, sinkName), () -> committedRows() >= expected);
     checkState(
         committedRows() == expected, "The peer wrote %s rows, not %s", committedRows(), expected);
   }

@@ -71,18 +71,7 @@ public final class Race {
   private void timeVerify() {
     long rows = pipeline.session().number("SELECT COUNT(*) FROM " + table);
     Stopwatch watch = Stopwatch.createStarted();
-    ChildProcess.run(
-        "tidewater verify",
-        List.of(
-            Checkout.find().root().resolve("tidewater").toString(),
-            "verify",
-            "--connect",
-            sandbox.connect().url(),
-            "--source",
-            pipeline.sourceName(),
-            "--sink",
-            pipeline.sinkName()),
-        sandbox.options().directory().resolve("logs/verify.log"));
+    verify(sandbox, pipeline.sourceName(), pipeline.sinkName());
     double seconds = watch.elapsed().toMillis() / 1e3;
     System.out.printf(
         Locale.ROOT,
@@ -92,13 +81,28 @@ public final class Race {
         rows / seconds);
   }
 
+  static void verify(Sandbox sandbox, String source, String sink) {
+    ChildProcess.run(
+        "tidewater verify",
+        List.of(
+            Checkout.find().root().resolve("tidewater").toString(),
+            "verify",
+            "--connect",
+            sandbox.connect().url(),
+            "--source",
+            source,
+            "--sink",
+            sink),
+        sandbox.options().directory().resolve("logs/verify.log"));
+  }
+
   private void run(String name, long rows, ObjLongConsumer<Contender> phase) {
     System.out.println("  " + name);
     List<Double> rates = new ArrayList<>();
     List<Double> sizes = new ArrayList<>();
     for (Contender contender : contenders) {
       String who = contender.getClass().getSimpleName();
-      awaitFlushedPages();
+      awaitFlushedPages(pipeline);
       long stored = kafkaBytes(contender);
       Meter.Reading reading =
           meter.measure(name + " " + who, rows, () -> phase.accept(contender, rows));
@@ -122,7 +126,7 @@ public final class Race {
   }
 
   /** MySQL would otherwise finish the benchmark's own writes in the first contender's time. */
-  private void awaitFlushedPages() {
+  static void awaitFlushedPages(Pipeline pipeline) {
     pipeline.execute(
         "SET GLOBAL innodb_max_dirty_pages_pct_lwm = 0, GLOBAL innodb_max_dirty_pages_pct = 0");
     pipeline.await(

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
-import scala.collection.JavaConverters;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Runs Spark SQL until its input ends. Each line names a file with one statement, and the answer
@@ -47,9 +47,9 @@ public final class SqlRunner {
     if (value instanceof Row row) {
       return plain(row.toSeq());
     } else if (value instanceof scala.collection.Seq<?> items) {
-      return JavaConverters.seqAsJavaList(items).stream().map(SqlRunner::plain).toList();
+      return CollectionConverters.asJava(items).stream().map(SqlRunner::plain).toList();
     } else if (value instanceof scala.collection.Map<?, ?> map) {
-      return JavaConverters.mapAsJavaMap(map);
+      return CollectionConverters.asJava(map);
     } else if (value instanceof byte[] bytes) {
       return HexFormat.of().formatHex(bytes);
     }

@@ -34,6 +34,11 @@ import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 
 /** A new database with its own source and sink. Many can share a sandbox, each on one thread. */
 public final class Pipeline implements AutoCloseable {
+  /** For {@link #converter}: JSON with schemas, in which NULL stays NULL. */
+  public static final Map<String, String> JSON =
+      Map.of(
+          "", "org.apache.kafka.connect.json.JsonConverter", ".replace.null.with.default", "false");
+
   private final Sandbox sandbox;
   private final String database;
   private final Map<String, String> source;
@@ -119,6 +124,30 @@ public final class Pipeline implements AutoCloseable {
   public Pipeline sink(String key, String value) {
     sink.put(key, value);
     return this;
+  }
+
+  /** Has both connectors use a converter for rows, given by the ends of its settings' names. */
+  public Pipeline converter(Map<String, String> converter) {
+    for (String side : List.of("key.converter", "value.converter")) {
+      converter.forEach((end, value) -> source(side + end, value).sink(side + end, value));
+    }
+    return sink(
+        "consumer.override.partition.assignment.strategy", "io.tidewater.sink.WholeTopicAssignor");
+  }
+
+  /** Has Debezium's own connector take the source's place. The sandbox must have its plugin. */
+  public Pipeline stockSource() {
+    // Its snapshot takes locks, which Tidewater's user may not.
+    return source("connector.class", "io.debezium.connector.mysql.MySqlConnector")
+        .source("database.user", MySqlServer.ADMIN)
+        .source("database.password", "")
+        .source(
+            "database.server.id",
+            Integer.toString(ThreadLocalRandom.current().nextInt(1 << 20, 1 << 30)))
+        .source("include.schema.changes", "false")
+        .source("skipped.operations", "none")
+        .source("schema.history.internal.store.only.captured.tables.ddl", "true")
+        .source("schema.history.internal.kafka.topic", database + "-history");
   }
 
   /** Replaces all settings of the sink, from the next {@link #deploy} on. */

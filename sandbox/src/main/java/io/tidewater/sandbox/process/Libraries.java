@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /**
@@ -23,13 +24,16 @@ public final class Libraries {
       </project>
       """;
   private static final String DEPENDENCY =
-      "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version></dependency>";
+      "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>%s</dependency>";
+  private static final String ARCHIVE =
+      "<type>%s</type><classifier>%s</classifier><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>";
 
   private Libraries() {}
 
   /**
    * The JARs of these artifacts, each as {@code group:name:version}, and all that they need to run.
-   * The answer is kept in {@code ~/.cache/tidewater/<name>}.
+   * With {@code :type:classifier} after it, one is an archive that needs nothing. The answer is
+   * kept in {@code ~/.cache/tidewater/<name>}.
    */
   public static synchronized List<Path> resolve(String name, List<String> artifacts)
       throws IOException {
@@ -60,9 +64,27 @@ public final class Libraries {
     return read(classpath);
   }
 
+  /** Fills a plugin's folder with the JARs of these artifacts, but for those that a worker has. */
+  public static Path plugin(Path folder, String name, List<String> artifacts) throws IOException {
+    Files.createDirectories(folder);
+    for (Path jar : resolve(name, artifacts)) {
+      if (!jar.getFileName()
+          .toString()
+          .matches(
+              "(jackson-(core|databind|annotations)|slf4j|kafka-clients|connect-(api|json|runtime|transforms))-.*")) {
+        Files.copy(jar, folder.resolve(jar.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+      }
+    }
+    return folder;
+  }
+
   private static String dependency(String artifact) {
     List<String> parts = Splitter.on(':').splitToList(artifact);
-    return DEPENDENCY.formatted(parts.get(0), parts.get(1), parts.get(2));
+    return DEPENDENCY.formatted(
+        parts.get(0),
+        parts.get(1),
+        parts.get(2),
+        parts.size() == 3 ? "" : ARCHIVE.formatted(parts.get(3), parts.get(4)));
   }
 
   private static List<Path> read(Path classpath) throws IOException {

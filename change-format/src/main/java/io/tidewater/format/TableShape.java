@@ -41,6 +41,13 @@ public record TableShape(
     return columns.stream().map(Column::type).toList();
   }
 
+  /**
+   * Whether a row has NULL in its key, as one does that was stored before the key's columns came.
+   */
+  public boolean lacksKey(@Nullable Object[] row) {
+    return key.stream().anyMatch(id -> row[indexOf(id)] == null);
+  }
+
   /** The row with only the cells that tell it from others. */
   public @Nullable Object[] identityOf(@Nullable Object[] row) {
     @Nullable Object[] cells = new Object[columns.size()];

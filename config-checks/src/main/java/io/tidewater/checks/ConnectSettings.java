@@ -91,7 +91,10 @@ public final class ConnectSettings {
             Stream.of(CONVERTER).filter(key -> text(settings, key).matches("|.*Json(Converter)?")),
             aliases(settings).stream()
                 .map(alias -> TRANSFORMS + "." + alias)
-                .filter(key -> text(settings, key + ".type").endsWith("ExtractNewRecordState")))
+                .filter(
+                    key ->
+                        text(settings, key + ".type")
+                            .matches(".*(ExtractNewRecordState|\\$Value)")))
         .anyMatch(key -> !text(settings, key + KEEPS_NULLS).equalsIgnoreCase("false"));
   }
 

@@ -14,6 +14,7 @@ import io.tidewater.sandbox.compare.IcebergRows;
 import io.tidewater.sandbox.mysql.MySqlServer;
 import io.tidewater.sandbox.mysql.Session;
 import io.tidewater.sandbox.pipeline.Pipeline;
+import io.tidewater.source.validation.SourceChecks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,6 +54,7 @@ class PollingIT {
             "--skip-log-bin",
             "--innodb-buffer-pool-size=128M");
     try (Session session = mysql.session()) {
+      session.execute("SET GLOBAL time_zone = '-05:00'");
       session.execute(
           "CREATE USER %1$s IDENTIFIED BY '%2$s'; GRANT SELECT ON *.* TO %1$s"
               .formatted(USER, mysql.replicationPassword()));
@@ -77,8 +79,8 @@ class PollingIT {
           pipeline,
           "sums",
           "query",
-          "SELECT id < 10 AS low, COUNT(*) AS n, SUM(d9) AS total, NULL AS nothing FROM t GROUP BY"
-              + " 1;");
+          "SELECT id < 10 AS low, COUNT(*) AS n, SUM(d9) AS total, IF(COUNT(*) > 9, SUM(d9), 5) AS"
+              + " short, NULL AS nothing FROM t GROUP BY 1;");
       pipeline.deploy();
       pipeline.awaitEqual();
       pipeline.execute("DELETE FROM t WHERE id = 2");
@@ -177,6 +179,21 @@ class PollingIT {
           .containsEntry("total-records", "6")
           .containsEntry("total-position-deletes", "0");
       assertThat(Observed.generation(pipeline, "t")).isEqualTo(generation);
+      pipeline.discard();
+    }
+  }
+
+  @Test
+  @Execution(ExecutionMode.CONCURRENT)
+  void aLocalTimeInTheFutureDoesNotMoveTheCursorWestOfUtc(Sandbox sandbox) {
+    try (Pipeline pipeline = polling(sandbox, "cursor").source("sync.cursor.column", "changed")) {
+      pipeline.execute(
+          "CREATE TABLE t (id INT PRIMARY KEY, changed DATETIME DEFAULT CURRENT_TIMESTAMP); INSERT"
+              + " INTO t VALUES (1, NOW()), (2, NOW() + INTERVAL 3 HOUR)");
+      pipeline.deploy();
+      pipeline.awaitEqual();
+      pipeline.execute("INSERT INTO t (id) VALUES (3)");
+      pipeline.awaitEqual();
       pipeline.discard();
     }
   }
@@ -333,6 +350,15 @@ class PollingIT {
       assertThat(errors.get("database.hostname").toString())
           .contains("log_bin is OFF", "sync.mode");
       assertThat(errors.get("database.user").toString()).contains("REPLICATION SLAVE", "sync.mode");
+
+      named(
+          pipeline.source("sync.mode", "full-refresh"),
+          "q",
+          "query",
+          "SELECT id FROM shop.orders, shop.events");
+      named(pipeline, "misspelt", "writes", "insert");
+      assertThat(SourceChecks.run(pipeline.sourceConfig()).toString())
+          .contains("is ambiguous", "misspelt.writes");
 
       for (String name : List.of("full-refresh", "cursor", "query", "mixed")) {
         Map<String, String> config =

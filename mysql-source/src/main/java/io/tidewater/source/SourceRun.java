@@ -78,7 +78,7 @@ final class SourceRun implements BinlogStream.Receiver, AutoCloseable {
       Activity activity) {
     this.activity = activity;
     // Envelopes take a hundred times the heap of their batches.
-    this.pollBytes = config.envelopes().isPresent() ? ENVELOPES_BATCH_BYTES : Long.MAX_VALUE;
+    this.pollBytes = config.envelopes().isPresent() ? 8 << 10 : Long.MAX_VALUE;
     this.server = server;
     this.journal = journal;
     History history = new History(journal);

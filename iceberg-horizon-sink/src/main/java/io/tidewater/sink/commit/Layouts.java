@@ -1,5 +1,7 @@
 package io.tidewater.sink.commit;
 
+import io.tidewater.format.Column;
+import io.tidewater.format.MergeMode;
 import io.tidewater.format.TableName;
 import io.tidewater.format.TableShape;
 import io.tidewater.sink.delta.HeldChanges;
@@ -11,6 +13,9 @@ import io.tidewater.sink.layout.Layout;
 import io.tidewater.sink.layout.WriteMode;
 import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.tables.TableSettings;
+import java.util.Collections;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.TableMetadata;
 
 /**
@@ -40,23 +45,53 @@ final class Layouts {
                 Layout.existing(name, shape, stored.form(), table.metadata()),
                 PendingChanges.Scope.CHANGES,
                 false),
-            stored);
+            stored,
+            shape);
   }
 
   /** For a whole copy. */
   PendingChanges copy(TableShape shape, boolean exact) {
     TableMetadata metadata = table.metadata();
     StoredForm stored = StoredForm.read(metadata, settings.form());
-    if (isOtherMode(stored) || !table.hasRows()) {
+    boolean keepsPast = stored.form().keepsPast(shape);
+    if (isOtherMode(stored) || !table.hasRows() || (!keepsPast && shape.merge() == null)) {
       return afresh(shape, exact);
     }
-    Layout layout = Layout.fresh(shape, stored.form(), metadata.schema(), metadata.lastColumnId());
-    boolean sameFields =
-        layout.lastFieldId() == metadata.lastColumnId()
-            && layout.schema().columns().size() == metadata.schema().columns().size();
-    return stored.form().keepsPast(shape) || (shape.merge() != null && sameFields)
-        ? reform(start(layout, PendingChanges.Scope.RECONCILIATION, exact), stored)
-        : afresh(shape, exact);
+    TableShape known = withoutClashes(shape, stored.form());
+    Layout layout = Layout.fresh(known, stored.form(), metadata.schema(), metadata.lastColumnId());
+    if (!keepsPast
+        && (layout.lastFieldId() != metadata.lastColumnId()
+            || layout.schema().columns().size() != metadata.schema().columns().size())) {
+      return afresh(shape, exact);
+    }
+    if ((shape.merge() == MergeMode.INSERT || shape.merge() == MergeMode.UPDATE)
+        && Collections.max(layout.identity()) > metadata.lastColumnId()) {
+      throw new Halt(
+          name,
+          "its match key has a column that is new, renamed or retyped, so its old rows can no"
+              + " longer be matched",
+          "Undo that, or drop the Iceberg table and name the table in the source's recopy.tables");
+    }
+    return reform(start(layout, PendingChanges.Scope.RECONCILIATION, exact), stored, shape);
+  }
+
+  /** Leaves out a new column whose name another still has from an earlier rename. */
+  private static TableShape withoutClashes(TableShape shape, Form form) {
+    Set<String> given =
+        shape.columns().stream()
+            .map(Column::name)
+            .filter(form::isRenamed)
+            .map(form::column)
+            .collect(Collectors.toSet());
+    return new TableShape(
+        shape.columns().stream()
+            .filter(
+                column ->
+                    form.isRenamed(column.name()) || !given.contains(form.column(column.name())))
+            .toList(),
+        shape.key(),
+        shape.doc(),
+        shape.merge());
   }
 
   /** For a table that has just been emptied. */
@@ -88,8 +123,7 @@ final class Layouts {
     return start(layout, PendingChanges.Scope.REPLACEMENT, exact);
   }
 
-  private PendingChanges reform(PendingChanges pending, StoredForm stored) {
-    TableShape shape = pending.layout().shape();
+  private PendingChanges reform(PendingChanges pending, StoredForm stored, TableShape shape) {
     Form wanted = settings.form();
     boolean rehashes =
         !wanted.keyHash().isEmpty()

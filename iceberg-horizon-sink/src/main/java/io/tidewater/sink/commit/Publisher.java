@@ -55,7 +55,16 @@ final class Publisher {
     }
     Schema schema = keepsOrder ? layout.schemaInOrderOf(base.schema()) : layout.schema();
     if (pending.setsSchema() && !schema.sameSchema(base.schema())) {
-      builder.setCurrentSchema(schema, Math.max(layout.lastFieldId(), base.lastColumnId()));
+      try {
+        builder.setCurrentSchema(schema, Math.max(layout.lastFieldId(), base.lastColumnId()));
+      } catch (IllegalArgumentException e) {
+        throw new Halt(
+            name,
+            "a column has the name of a partition field that the table has or had ("
+                + e.getMessage()
+                + ")",
+            "Give the column another name in its rename-columns");
+      }
     }
     if (pending.setsSchema()
         && !layout.shape().doc().equals(base.property(TableProperties.COMMENT, ""))) {

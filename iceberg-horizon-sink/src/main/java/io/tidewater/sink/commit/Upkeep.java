@@ -163,12 +163,13 @@ final class Upkeep implements AutoCloseable {
     }
   }
 
-  /** Returns false if the files are no longer those that were compacted. */
+  /** Returns false if the table is no longer as the compaction needs it. */
   private boolean commit(Compaction compaction, Progress progress) {
     BaseTable staged = table.view();
     live.follow(staged);
     Delta delta = compaction.delta(staged, live.files()).orElse(null);
-    if (delta == null) {
+    // A commit that failed after it landed leaves the table ahead of its writer.
+    if (delta == null || !progress.equals(StoredProgress.read(name, table.metadata()))) {
       return false;
     }
     RewriteFiles update =

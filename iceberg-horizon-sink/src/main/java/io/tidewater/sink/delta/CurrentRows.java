@@ -76,7 +76,10 @@ public final class CurrentRows {
                 position -> !deleted.contains(position),
                 (position, row) -> {
                   hasher.hash(row.cells());
-                  long ref = row.isDelete() ? -1 : RowRef.of(file.number(), position);
+                  long ref =
+                      row.isDelete() || layout.shape().lacksKey(row.cells())
+                          ? -1
+                          : RowRef.of(file.number(), position);
                   byKey.add(
                       hasher.high(),
                       hasher.low(),

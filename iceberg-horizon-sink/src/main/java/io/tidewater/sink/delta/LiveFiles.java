@@ -124,15 +124,14 @@ public final class LiveFiles implements AutoCloseable {
    * Merges the index's runs as far as is due. Best done after a commit, when nothing waits for it.
    */
   public void tidy(FileIO io, Layout layout) {
-    if (indexed.size() == files.size()) {
-      index.compact(
-          row -> {
-            TableFile file = files.get(RowRef.file(row));
-            return file != null && !file.deleted(io).contains(RowRef.position(row));
-          },
-          liveRows(io, files.values()),
-          new KeyHasher(layout.shape()).indexBytes());
-    }
+    index.compact(
+        row -> {
+          TableFile file = files.get(RowRef.file(row));
+          return file != null && !file.deleted(io).contains(RowRef.position(row));
+        },
+        liveRows(
+            io, files.values().stream().filter(file -> indexed.contains(file.number())).toList()),
+        new KeyHasher(layout.shape()).indexBytes());
   }
 
   public long indexBytes() {

@@ -95,7 +95,13 @@ final class Versions {
   void committed(RowShelf.Item item) {
     StoredRow row = item.row();
     Version version = new Version(row, item.number(), true);
-    if (mode == WriteMode.APPEND) {
+    if (edits.copyMicros != null && shape.lacksKey(row.cells())) {
+      // All the old rows may be so, too many to hold. A log cannot say which of them is gone.
+      if (mode != WriteMode.APPEND && row.state() == 0) {
+        latestMicros = row.sourceMicros();
+        end(version, edits.copyMicros);
+      }
+    } else if (mode == WriteMode.APPEND) {
       balance += row.isDelete() ? -1 : 1;
       if ((shape.keyed() || !row.isDelete())
           && (lastEntry == null || row.state() > lastEntry.row.state())) {

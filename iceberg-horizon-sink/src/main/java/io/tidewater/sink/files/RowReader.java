@@ -76,45 +76,50 @@ public final class RowReader {
     return new RowReader(layout, IntStream.range(0, layout.width()).toArray(), true);
   }
 
-  /** Reads no further than to the last of these positions. */
+  /** Reads the rows at these positions. */
   public void pick(FileIO io, TableFile file, RoaringBitmap wanted, Visitor visitor) {
-    if (!wanted.isEmpty()) {
-      read(io, file, wanted::contains, wanted.last(), visitor);
+    if (wanted.getLongCardinality() > file.data().recordCount() / 2) {
+      read(io, file, wanted::contains, visitor);
+    } else if (!wanted.isEmpty()) {
+      try {
+        SparseRows.read(
+            io.newInputFile(file.data()),
+            projection,
+            this::withTextAsBytes,
+            wanted,
+            (record, position) -> visitor.visit(position, row(record)));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 
   public void read(FileIO io, TableFile file, IntPredicate wanted, Visitor visitor) {
-    read(io, file, wanted, Integer.MAX_VALUE, visitor);
-  }
-
-  private void read(FileIO io, TableFile file, IntPredicate wanted, int last, Visitor visitor) {
     try (CloseableIterable<StructLike> records =
         Parquet.read(io.newInputFile(file.data()))
             .project(projection)
-            .createReaderFunc(type -> withTextAsBytes(type))
+            .createReaderFunc(type -> withTextAsBytes(projection, type))
             .build()) {
       int position = 0;
       for (StructLike record : records) {
         if (wanted.test(position)) {
           visitor.visit(position, row(record));
         }
-        if (position++ == last) {
-          break;
-        }
+        position++;
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private ParquetValueReader<StructLike> withTextAsBytes(MessageType file) {
+  private ParquetValueReader<StructLike> withTextAsBytes(Schema part, MessageType file) {
     Set<Integer> ids =
         texts.stream()
             .mapToObj(place -> projection.columns().get(place).fieldId())
             .collect(Collectors.toSet());
     return InternalReader.create(
         new Schema(
-            projection.columns().stream()
+            part.columns().stream()
                 .map(
                     field ->
                         ids.contains(field.fieldId())

@@ -27,6 +27,10 @@ public record Form(NameCase names, WriteMode mode, Map<String, String> renames, 
     return names.of(renames.getOrDefault(name.toLowerCase(Locale.ROOT), name));
   }
 
+  public boolean isRenamed(String name) {
+    return renames.containsKey(name.toLowerCase(Locale.ROOT));
+  }
+
   public List<Added> added() {
     List<Added> added =
         new ArrayList<>(List.of(Added.OP, Added.SOURCE_TS, Added.SYNCED_AT, Added.INVALID_VALUES));

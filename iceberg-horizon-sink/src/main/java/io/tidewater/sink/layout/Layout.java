@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -140,9 +141,16 @@ public record Layout(
     return types.stream().anyMatch(type -> type.kind() == ValueType.Kind.VARIANT);
   }
 
-  /** The ids of the fields that the key index hashes. */
+  /**
+   * What decides the key index: the ids of the fields that it hashes, and then 0 if they are no
+   * key.
+   */
   public List<Integer> identity() {
-    return Arrays.stream(shape.identity()).mapToObj(index -> field(index).fieldId()).toList();
+    return IntStream.concat(
+            Arrays.stream(shape.identity()).map(index -> field(index).fieldId()),
+            shape.keyed() ? IntStream.empty() : IntStream.of(0))
+        .boxed()
+        .toList();
   }
 
   private static Layout assign(

@@ -25,12 +25,16 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gives a {@link TopicReader} the source's batches, which in the {@code debezium} format it first
  * puts together again.
  */
 public final class OwnRecords implements RecordReader {
+  private static final Logger LOG = LoggerFactory.getLogger(OwnRecords.class);
+
   private final String topic;
   private final TopicReader reader;
   // By index, the records so far of the newest batch.
@@ -155,13 +159,15 @@ public final class OwnRecords implements RecordReader {
       whole = Optional.empty(); // Its message may quote a row.
     }
     parts.clear();
-    return whole.orElseThrow(
-        () ->
-            new Halt(
-                "topic " + topic,
-                "the rows up to offset " + offset + " did not arrive as they were sent",
-                "Give both connectors the same converter, one that carries schemas, and remove any"
-                    + " transform that changes rows"));
+    if (whole.isEmpty()) {
+      LOG.error(
+          "The rows of {} up to offset {} did not arrive as they were sent. Give both connectors"
+              + " the same converter, with schemas, and remove any transform that changes rows",
+          topic,
+          offset);
+    }
+    // As a damaged record, it stops the table unless a new copy follows.
+    return whole.orElse(Arrays.copyOf(skeleton.record(), skeleton.record().length - 1));
   }
 
   private Map<Integer, Long> seek(OptionalLong offset) {

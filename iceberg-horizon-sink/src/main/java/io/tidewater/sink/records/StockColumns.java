@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.avro.util.Utf8;
@@ -35,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * @param presentMicros the time of the first change seen with that schema
  */
 record StockColumns(TableShape shape, String fills, Set<Integer> present, long presentMicros) {
+  static final String SNAPSHOT_AGAIN =
+      "Have the connector snapshot the table into a new topic, and drop the Iceberg table";
+
   private static final String STAMP = "_emitted_at";
 
   static StockColumns first(
@@ -77,7 +79,7 @@ record StockColumns(TableShape shape, String fills, Set<Integer> present, long p
       if (known < 0) {
         columns.add(++place, new Column(columns.size(), field.name(), type.type(), ""));
         defaults.add(place, initial(field.schema(), type));
-        if (!form.renames().containsKey(field.name().toLowerCase(Locale.ROOT))) {
+        if (!form.isRenamed(field.name())) {
           unannounced.add(field.name());
         }
       } else {
@@ -88,7 +90,7 @@ record StockColumns(TableShape shape, String fills, Set<Integer> present, long p
       seen.add(columns.get(place).id());
     }
     boolean newest = micros >= presentMicros && !seen.equals(present);
-    if (newest && !unannounced.isEmpty() && !seen.containsAll(present)) {
+    if (!unannounced.isEmpty() && !seen.containsAll(present)) {
       String gone =
           shape
               .columns()
@@ -96,7 +98,7 @@ record StockColumns(TableShape shape, String fills, Set<Integer> present, long p
               .name();
       throw new Halt(
           table,
-          "its column %s went as %s came, and its records do not tell whether that was a rename"
+          "its records have %s in one schema and %s in another, and do not tell whether that was a rename"
               .formatted(gone, unannounced.get(0)),
           "If it was, add %1$s:%2$s to its rename-columns, and otherwise %1$s:%1$s"
               .formatted(unannounced.get(0), form.column(gone)));
@@ -163,7 +165,7 @@ record StockColumns(TableShape shape, String fills, Set<Integer> present, long p
           table,
           "its column %s changed from %s to %s, and the topic does not tell what became of the old values"
               .formatted(column.name(), column.type().kind(), type.kind()),
-          "Have the connector snapshot the table into a new topic, and drop the Iceberg table");
+          SNAPSHOT_AGAIN);
     }
     return new Column(column.id(), column.name(), type, "");
   }

@@ -91,7 +91,7 @@ public final class StockRecords implements RecordReader {
               "a record is no event of a stock connector",
               "Let only that connector write to the topic");
         }
-        writer.apply(record, partitions.size() == 1);
+        writer.apply(record);
       } catch (BadRecord e) {
         setAside(record, e, writer);
       }
@@ -141,7 +141,13 @@ public final class StockRecords implements RecordReader {
     TableName table = tableOf(topic);
     writer =
         new StockWriter(
-            writers, topic, table, context.settings.apply(table), context.defaults, stats);
+            writers,
+            topic,
+            table,
+            context.settings.apply(table),
+            context.defaults,
+            partitions,
+            stats);
     stats.entered(Progress.Phase.LIVE.label());
     durable = Map.copyOf(writer.offsets());
     sought.addAll(partitions);

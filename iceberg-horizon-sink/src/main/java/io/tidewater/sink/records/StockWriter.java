@@ -20,9 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -51,11 +51,13 @@ final class StockWriter implements AutoCloseable {
   private final TableSettings settings;
   private final Defaults defaults;
   private final OpenTable open;
+  private final StockKeys keys;
+  private final Set<Integer> partitions;
   private final Map<Integer, Long> offsets = new TreeMap<>();
   private final Map<Schema, StockRows> readers = new HashMap<>();
   private final List<Change> changes = new ArrayList<>();
   private @Nullable Note note;
-  private @Nullable Schema checkedKey;
+
   // One that came before any row, and so before there is a note.
   private @Nullable StockEvent earlyTruncate;
   private String origin = "";
@@ -69,7 +71,10 @@ final class StockWriter implements AutoCloseable {
       TableName table,
       TableSettings settings,
       Defaults defaults,
+      Set<Integer> partitions,
       TableStats stats) {
+    this.partitions = partitions;
+    this.keys = new StockKeys(table, settings, partitions);
     this.topic = topic;
     this.table = table;
     this.settings = settings;
@@ -101,14 +106,14 @@ final class StockWriter implements AutoCloseable {
   }
 
   /** Takes a record, which comes after all that were passed. */
-  void apply(SinkRecord record, boolean onlyPartition) {
+  void apply(SinkRecord record) {
     StockEvent event = StockEvent.of(record);
     requireOneOrigin(event.table());
     Struct row = event.row();
     if (event.wrapping() == StockEvent.Wrapping.TOMBSTONE) {
-      tombstone(event);
+      tombstone(record, event);
     } else if (event.op() == 't') {
-      truncate(event, onlyPartition);
+      truncate(event);
     } else if (row != null) {
       StockRows rows = follow(record, event, row.schema());
       @Nullable Object[] cells = rows.read(row, event.stampMicros());
@@ -156,7 +161,7 @@ final class StockWriter implements AutoCloseable {
     return commits;
   }
 
-  private void tombstone(StockEvent event) {
+  private void tombstone(SinkRecord record, StockEvent event) {
     // Where a delete has a record of its own too, a log must not have it twice.
     if (note == null || (settings.form().mode() == WriteMode.APPEND && !note.bare)) {
       return;
@@ -168,15 +173,12 @@ final class StockWriter implements AutoCloseable {
                 name ->
                     key.schema().fields().stream()
                         .anyMatch(field -> field.name().equalsIgnoreCase(name)))) {
-      StockColumns columns = note.columns;
+      keys.check(record, event, note.columns);
+      // A key's schema can widen its columns, but never counts as the newest of a row.
       add(
           event,
           new Change.Delete(
-              readers
-                  .computeIfAbsent(
-                      key.schema(),
-                      schema -> new StockRows(table, columns, schema, settings, false))
-                  .read(key, event.stampMicros())));
+              reader(key.schema(), Long.MIN_VALUE, false).read(key, event.stampMicros())));
     } else if (note.bare) {
       throw new BadRecord(
           table.toString(),
@@ -187,8 +189,8 @@ final class StockWriter implements AutoCloseable {
   }
 
   /** It is in one partition, and the others may be read before or after it. */
-  private void truncate(StockEvent event, boolean onlyPartition) {
-    if (onlyPartition) {
+  private void truncate(StockEvent event) {
+    if (partitions.size() == 1) {
       if (note != null) {
         add(event, new Change.Truncate());
       }
@@ -205,41 +207,34 @@ final class StockWriter implements AutoCloseable {
 
   /** Makes or alters the table as a schema needs, and returns its reader. */
   private StockRows follow(SinkRecord record, StockEvent event, Schema schema) {
+    boolean bare = event.wrapping() == StockEvent.Wrapping.BARE;
+    if (note == null) {
+      note =
+          new Note(
+              StockColumns.first(table, schema, keys.columns(record), settings, event.micros()),
+              bare,
+              earlyTruncate == null ? 0 : earlyTruncate.stampMicros(),
+              earlyTruncate == null ? 0 : earlyTruncate.micros());
+      open.replace(shape(), false);
+    } else if (note.bare != bare) {
+      note = new Note(note.columns, bare, note.truncateStamp, note.truncateMicros);
+    }
+    keys.check(record, event, note.columns);
+    return reader(
+        schema,
+        event.micros(),
+        defaults == Defaults.DOUBTED
+            || (defaults == Defaults.KEPT && event.wrapping() == StockEvent.Wrapping.CDC_FIELD));
+  }
+
+  private StockRows reader(Schema schema, long micros, boolean doubtsDefaults) {
     StockRows known = readers.get(schema);
     if (known == null) {
-      if (note == null) {
-        note =
-            new Note(
-                StockColumns.first(table, schema, key(record), settings, event.micros()),
-                event.wrapping() == StockEvent.Wrapping.BARE,
-                earlyTruncate == null ? 0 : earlyTruncate.stampMicros(),
-                earlyTruncate == null ? 0 : earlyTruncate.micros());
-        open.replace(shape(), false);
-      } else {
-        alter(note, note.columns.with(table, schema, settings, event.micros()));
-      }
-      known =
-          new StockRows(
-              table,
-              requireNonNull(note).columns,
-              schema,
-              settings,
-              defaults == Defaults.DOUBTED
-                  || (defaults == Defaults.KEPT
-                      && event.wrapping() == StockEvent.Wrapping.CDC_FIELD));
+      Note old = requireNonNull(note);
+      StockColumns next = old.columns.with(table, schema, settings, micros);
+      alter(old, next);
+      known = new StockRows(table, next, schema, settings, doubtsDefaults);
       readers.put(schema, known);
-    }
-    if (checkedKey == null || !checkedKey.equals(record.keySchema())) {
-      if (!requireNonNull(note)
-          .columns
-          .ids(table, key(record), settings.form())
-          .equals(shape().key())) {
-        throw new Halt(
-            table,
-            "its key has changed",
-            "Have the connector snapshot the table into a new topic, and drop the Iceberg table");
-      }
-      checkedKey = record.keySchema();
     }
     return known;
   }
@@ -260,25 +255,6 @@ final class StockWriter implements AutoCloseable {
     if (alone) {
       commit();
     }
-  }
-
-  private List<String> key(SinkRecord record) {
-    if (!settings.idColumns().isEmpty()) {
-      return settings.idColumns();
-    }
-    if (record.key() instanceof Struct key) {
-      return key.schema().fields().stream().map(Field::name).toList();
-    }
-    if (record.key() != null || settings.form().mode() != WriteMode.APPEND) {
-      throw new Halt(
-          table,
-          record.key() == null
-              ? "its records have no key, so a repeated one could not be told from a new row"
-              : "the keys of its records have no schemas",
-          "Give the table a primary key and use a key.converter that carries schemas, or name its"
-              + " key in id-columns, or set its write-mode to append");
-    }
-    return List.of();
   }
 
   private void requireOneOrigin(String named) {

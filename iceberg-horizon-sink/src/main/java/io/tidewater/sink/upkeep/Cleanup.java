@@ -53,6 +53,15 @@ public final class Cleanup {
                   - PropertyUtil.propertyAsLong(
                       table.properties(), TableProperties.MAX_SNAPSHOT_AGE_MS, 0))
           .planWith(Threads.CALLER)
+          // Another engine's Puffin file may hold more vectors, and Iceberg would remove it with
+          // the first that expires.
+          .deleteWith(
+              location -> {
+                if (location.matches(".*\\.(parquet|avro)")
+                    || name(location).contains(NewFiles.mark(table.operations().current()))) {
+                  table.io().deleteFile(location);
+                }
+              })
           .executeDeleteWith(Threads.CALLER)
           .commit();
     }

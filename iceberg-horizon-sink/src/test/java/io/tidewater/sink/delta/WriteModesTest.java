@@ -35,6 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class WriteModesTest {
@@ -152,6 +153,56 @@ class WriteModesTest {
     }
     assertThat(table.rows("id", "text", "text_2", "parent"))
         .containsExactlyInAnyOrder("[1, null, 7, 4]", "[1, null, 8, null]", "[1, 8, null, null]");
+  }
+
+  @Test
+  void aKeyThatComesWithACopyFindsTheRowsThatStayed() {
+    TestTable table = new TestTable(cache, 2).set("write-mode", "soft-delete");
+    TableShape keyed = new TableShape(List.of(ID), List.of(1), "");
+    try (TestTopic topic = new TestTopic(table, cache)) {
+      topic.copy(keyed.withoutKey(), true, 1, List.<Object[]>of(new Object[] {5}));
+      topic.copy(keyed, false, 2, List.<Object[]>of(new Object[] {5}));
+      topic.send(keyed, 3, new Change.Delete(new Object[] {5}));
+      topic.commit();
+    }
+    assertThat(table.rows("id", "_deleted")).containsExactly("[5, true]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MIRROR")
+  void rowsFromBeforeARetypedKeyArePast(WriteMode mode) {
+    TestTable table = new TestTable(cache, 2).set("write-mode", mode.label());
+    TableShape retyped =
+        new TableShape(List.of(new Column(1, "id", TEXT.type(), ""), TEXT), List.of(1), "");
+    try (TestTopic topic = new TestTopic(table, cache)) {
+      topic.copy(SHAPE, false, 1, List.of(row(1, "a"), row(2, "b")));
+      topic.copy(retyped, false, 2, List.<Object[]>of(new Object[] {new Utf8("1"), new Utf8("a")}));
+      topic.commit();
+      assertThat(current(table, retyped)).containsExactly("[1, a]");
+      assertThat(table.rows("id_1")).containsExactlyInAnyOrder("[1]", "[2]", "[null]");
+
+      topic.copy(SHAPE.merging(MergeMode.INSERT), true, 3, List.of());
+      assertThatThrownBy(topic::commit).hasMessageContaining("can no longer be matched");
+    }
+  }
+
+  @Test
+  void aRenameCanMakeWayForAColumnThatComesWithACopy() {
+    TestTable table =
+        new TestTable(cache, 2).set("write-mode", "history").set("rename-columns", "text:parent");
+    try (TestTopic topic = new TestTopic(table, cache)) {
+      topic.copy(SHAPE, false, 1, List.<Object[]>of(row(1, "a")));
+      topic.commit();
+      table.set("rename-columns", "text:words");
+      topic.crash();
+      topic.copy(
+          new TableShape(List.of(ID, TEXT, PARENT), List.of(1), ""),
+          false,
+          2,
+          List.<Object[]>of(new Object[] {1, new Utf8("a"), 4}));
+      topic.commit();
+    }
+    assertThat(table.rows("words", "parent")).containsExactlyInAnyOrder("[a, null]", "[a, 4]");
   }
 
   @Test

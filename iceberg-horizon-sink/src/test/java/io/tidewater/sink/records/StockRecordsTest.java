@@ -125,6 +125,23 @@ class StockRecordsTest {
   }
 
   @Test
+  void aKeyThatDoesNotKeepARowInOnePartitionStopsTheTable() {
+    table.set("id-columns", "n");
+    send(0, "c", NARROW, 0, 1);
+    assertThatThrownBy(() -> read(0)).hasMessageContaining("several partitions");
+
+    table.set("id-columns", "");
+    table.catalog().dropTable(TestTable.IDENTIFIER, false);
+    restart();
+    read(0);
+    Schema wider = SchemaBuilder.struct().field("id", Schema.INT64_SCHEMA).build();
+    partitions
+        .get(1)
+        .add(new SinkRecord(TOPIC, 1, wider, new Struct(wider).put("id", 0L), null, null, 0));
+    assertThatThrownBy(() -> read(1)).hasMessageContaining("several partitions");
+  }
+
+  @Test
   void aDefaultThatMayStandForNullStopsTheTable() {
     defaults = Defaults.DOUBTED;
     restart();

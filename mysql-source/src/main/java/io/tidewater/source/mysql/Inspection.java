@@ -6,6 +6,7 @@ import static io.tidewater.source.debezium.DebeziumSettings.USER;
 import io.tidewater.format.Finding;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
+import io.tidewater.source.copy.Database;
 import io.tidewater.source.debezium.DebeziumSettings;
 import io.tidewater.source.poll.Polls;
 import io.tidewater.source.poll.Sync;
@@ -60,6 +61,15 @@ public final class Inspection {
                   polled.stream().map(Sync::name))
               .distinct()
               .toList();
+      syncs
+          .strays(tables.stream().filter(included.or(syncs.queries()::contains)).toList())
+          .forEach(
+              key ->
+                  findings.add(
+                      Finding.warning(
+                          key,
+                          "It names no table or view that the include lists take, so it has no"
+                              + " effect yet")));
       polled.stream().limit(MOST_TABLES_TRIED).forEach(sync -> checkSync(polls, sync, findings));
       return links.use(
           "from this server",
@@ -97,6 +107,10 @@ public final class Inspection {
           e.setting()
               .map(setting -> Finding.error(setting, String.valueOf(e.getMessage())))
               .orElseGet(() -> Finding.warning(SyncRules.MODE, String.valueOf(e.getMessage()))));
+    } catch (Database.Busy e) {
+      findings.add(
+          Finding.unchecked(
+              SyncRules.MODE, "Cannot look at " + sync.name() + ": " + e.getMessage()));
     }
   }
 

@@ -99,6 +99,12 @@ final class Links implements AutoCloseable {
     return failure;
   }
 
+  /** Whether a lock or the connection is at fault, and not the statement. */
+  static boolean isPassing(SQLException e) {
+    return LOCK_ERRORS.contains(e.getErrorCode())
+        || Strings.nullToEmpty(e.getSQLState()).matches("08.*|70100");
+  }
+
   static boolean isDenial(SQLException e) {
     return PRIVILEGE_ERRORS.contains(e.getErrorCode());
   }

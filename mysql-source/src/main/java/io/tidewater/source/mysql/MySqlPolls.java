@@ -15,7 +15,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -24,9 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads each run in a read-only transaction. */
 final class MySqlPolls implements Polls {
   private static final Pattern BOUND = Pattern.compile("-?[0-9][0-9 :.-]*");
-  // A view that names what is gone, or whose definer is.
-  private static final Set<Integer> BROKEN_VIEW = Set.of(1356, 1449);
-  private static final int WRITES = 1792;
+  // The lowest time that MySQL's own clock will still show, in UTC or in its zone, where it may be
+  // about to go back.
+  private static final String WALL_CLOCK =
+      "LEAST(NOW(6), CONVERT_TZ(NOW(6), '+00:00', @@global.time_zone), CONVERT_TZ(NOW(6) + INTERVAL"
+          + " 2 HOUR, '+00:00', @@global.time_zone) - INTERVAL 2 HOUR)";
   private static final int NO_SUCH_DATABASE = 1049;
 
   private final Links links;
@@ -112,22 +113,12 @@ final class MySqlPolls implements Polls {
     return links.keep(
         sync.name(),
         link -> {
-          try {
-            if (!sync.query().isEmpty()) {
-              useDatabase(link, sync.name().database());
-            }
-            link.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-            link.execute("START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT");
-            return link.patiently(work);
-          } catch (SQLException e) {
-            // These are found before any row is read, so their messages quote none.
-            if (Strings.nullToEmpty(e.getSQLState()).startsWith("42")
-                || BROKEN_VIEW.contains(e.getErrorCode())
-                || e.getErrorCode() == WRITES) {
-              throw sync.badQuery(String.valueOf(e.getMessage()));
-            }
-            throw e;
+          if (!sync.query().isEmpty()) {
+            useDatabase(link, sync.name().database());
           }
+          link.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+          link.execute("START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT");
+          return link.patiently(work);
         });
   }
 
@@ -146,13 +137,24 @@ final class MySqlPolls implements Polls {
   }
 
   private TableDef describe(Link link, Sync sync) throws SQLException {
-    TableDef table =
-        sync.query().isEmpty() ? new Dictionary(link, names).polled(sync.name()) : null;
-    if (table != null) {
-      return sync.fit(table);
-    }
-    try (ResultSet none = link.stream("SELECT * FROM " + relation(sync) + " LIMIT 0")) {
-      return sync.fit(ResultColumns.of(sync.name(), none.getMetaData()));
+    try {
+      TableDef table =
+          sync.query().isEmpty() ? new Dictionary(link, names).polled(sync.name()) : null;
+      if (table != null) {
+        return sync.fit(table);
+      }
+      try (ResultSet none = link.stream("SELECT * FROM " + relation(sync) + " LIMIT 0")) {
+        return sync.fit(ResultColumns.of(sync.name(), none.getMetaData()));
+      }
+    } catch (SQLException e) {
+      if (Links.isPassing(e)) {
+        throw e;
+      }
+      // A subquery may have been run, and only an error about data can quote a row.
+      throw sync.badQuery(
+          Strings.nullToEmpty(e.getSQLState()).matches("22.*|HY000")
+              ? "error " + e.getErrorCode()
+              : String.valueOf(e.getMessage()));
     }
   }
 
@@ -214,7 +216,12 @@ final class MySqlPolls implements Polls {
             + relation(sync)
             + " WHERE "
             + range
-            + (Sync.isTime(type) ? " AND " + column + " <= NOW(6)" : ""));
+            + (Sync.isTime(type)
+                ? " AND "
+                    + column
+                    + " <= "
+                    + (type.kind() == ColumnType.Kind.TIMESTAMP ? "NOW(6)" : WALL_CLOCK)
+                : ""));
   }
 
   private static String literal(Sync sync, TableDef table, String bound) {

@@ -78,6 +78,13 @@ public final class TableStream {
     }
   }
 
+  /** Keeps a later run from going on with the last generation, whatever its offset says. */
+  public void disown() {
+    if (published != null) {
+      published = outbox.publish(table, published, UUID.randomUUID().toString());
+    }
+  }
+
   /**
    * Repeats the mark of the last record. A sink that has that record drops this one; any other
    * learns of records that expired unread, though the table may never change again.

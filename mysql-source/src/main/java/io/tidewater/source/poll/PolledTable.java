@@ -2,7 +2,6 @@ package io.tidewater.source.poll;
 
 import com.google.common.collect.Comparators;
 import com.google.common.hash.HashCode;
-import io.tidewater.format.ReplicationException;
 import io.tidewater.format.SourceStatus;
 import io.tidewater.format.SourceStatus.State;
 import io.tidewater.source.copy.CopyProgress;
@@ -150,6 +149,7 @@ final class PolledTable {
     cancel();
     stream.abort();
     stream.dropped();
+    stream.disown();
     return new SourceStatus.Table(
         sync.name(),
         stream.topic(),
@@ -215,7 +215,7 @@ final class PolledTable {
               });
     } catch (CancellationException stopping) {
       throw stopping;
-    } catch (ReplicationException | Database.Busy | IllegalStateException e) {
+    } catch (RuntimeException e) {
       cancel();
       stream.abort();
       failure =

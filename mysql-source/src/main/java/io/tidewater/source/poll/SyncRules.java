@@ -167,6 +167,11 @@ public final class SyncRules {
         .toList();
   }
 
+  /** The settings of named tables that name none of these. */
+  public List<String> strays(List<TableName> tables) {
+    return scopes.strays(tables);
+  }
+
   /** All that is polled now. A query takes the place of a table of its name. */
   public List<Sync> list(Polls polls, Predicate<TableName> included) {
     return !pollsAny()

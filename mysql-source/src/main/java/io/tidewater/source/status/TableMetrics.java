@@ -32,7 +32,8 @@ final class TableMetrics implements AutoCloseable {
     group.number(
         "copy-seconds-left", "The time that it may need", () -> known(table.secondsLeft()));
     group.number("recopies-total", "Copies after the first", () -> activity.recopies(table.name()));
-    group.number("sync-failed", "1 if it is polled and its last run failed", () -> is(State.FAILED));
+    group.number(
+        "sync-failed", "1 if it is polled and its last run failed", () -> is(State.FAILED));
     if (first.sync() != null) {
       group.number(
           "last-run-timestamp-seconds",

@@ -68,7 +68,9 @@ public final class Cells {
   }
 
   public static Object decimal(ColumnType type, BigDecimal value) {
-    return type.length() > MAX_DECIMAL_DIGITS ? new Utf8(value.toPlainString()) : value;
+    // A query's computed column may have fewer digits after the point than its type says.
+    BigDecimal scaled = value.scale() < type.scale() ? value.setScale(type.scale()) : value;
+    return type.length() > MAX_DECIMAL_DIGITS ? new Utf8(scaled.toPlainString()) : scaled;
   }
 
   /** MySQL's utf8mb4 admits lone surrogates, which UTF-8 and so Parquet do not. */

@@ -1,6 +1,6 @@
 package io.tidewater.integration;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.collect.ImmutableList;
@@ -69,8 +69,9 @@ class CasesIT {
           pipeline.session().number("SELECT 0 /*!" + FIRST_VERSION_WITH_TAGS + " + 1 */") == 1;
       assumeTrue(hasTags || !script.contains("AUTOMATIC:"), "This MySQL has no tagged GTIDs");
       if (records.equals("debezium") && file.endsWith("binlog-large-rows.sql")) {
-        assertThatThrownBy(() -> new CasePlayer(pipeline).play(script))
-            .hasMessageContainingAll(pipeline.database(), "must fit one Kafka record");
+        new CasePlayer(pipeline).play(script);
+        assertThat(pipeline.awaitFailure(pipeline.sourceName()))
+            .contains(pipeline.database() + ".t", "must fit one Kafka record");
         return;
       }
       try {

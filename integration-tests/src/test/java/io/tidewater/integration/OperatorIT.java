@@ -13,6 +13,8 @@ import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an operator does through the connectors' configs. */
 @ExtendWith(SharedSandbox.class)
@@ -106,15 +108,19 @@ class OperatorIT {
     }
   }
 
-  @Test
-  void formatThreeHasDeletionVectors(Sandbox sandbox) {
+  @ParameterizedTest(name = "made in format {0}")
+  @ValueSource(strings = {"2", "3"})
+  void formatThreeHasDeletionVectorsAlsoAfterAnUpgrade(String format, Sandbox sandbox) {
     try (Pipeline pipeline =
         Pipeline.fresh(sandbox, "vectors")
-            .sink("iceberg.tables.auto-create-props.format-version", "3")) {
+            .sink("iceberg.tables.auto-create-props.format-version", format)) {
       pipeline.execute("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2), (3)");
       pipeline.deploy();
       for (int id = 1; id <= 2; id++) {
         pipeline.awaitEqual();
+        if (id == 2) {
+          Observed.table(pipeline, "t").updateProperties().set("format-version", "3").commit();
+        }
         pipeline.execute("DELETE FROM t WHERE id = " + id);
       }
       pipeline.awaitEqual();

@@ -8,15 +8,9 @@ import com.google.common.io.RecursiveDeleteOption;
 import io.tidewater.format.Change;
 import io.tidewater.format.Column;
 import io.tidewater.format.CopyStart;
-import io.tidewater.format.Envelope;
-import io.tidewater.format.Mark;
-import io.tidewater.format.Position;
 import io.tidewater.format.TableName;
 import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
-import io.tidewater.format.batch.BatchWriter;
-import io.tidewater.format.batch.ChangeBuffer;
-import io.tidewater.format.batch.ChangeCodec;
 import io.tidewater.sandbox.catalog.CatalogServer;
 import io.tidewater.sandbox.catalog.LocalFileIO;
 import io.tidewater.sandbox.catalog.Warehouse;
@@ -53,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  * costs level off.
  */
 public final class ManyCommits {
-  private static final TableName TABLE = new TableName("db", "t");
+  private static final TableName TABLE = ManyKeys.TABLE;
   private static final TableShape SHAPE =
       new TableShape(
           List.of(
@@ -157,19 +151,7 @@ public final class ManyCommits {
   }
 
   private void commit(@Nullable CopyStart start, Stream<Change> changes) {
-    Envelope envelope =
-        new Envelope(
-            "stream",
-            TABLE,
-            new Mark(1, sequence + 1),
-            new Mark(1, sequence),
-            "copy",
-            true,
-            true,
-            start);
-    byte[] record =
-        BatchWriter.whole(
-            ChangeBuffer.of(new ChangeCodec(SHAPE), changes.toList()), new Position(), envelope);
+    byte[] record = ManyKeys.record(SHAPE, sequence, start, changes);
     checkState(
         reader.accept(record, sequence++, Instant.now()).isEmpty() && reader.flush().isEmpty(),
         "The sink started over");

@@ -54,7 +54,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds narrow rows straight to the sink's reader, in a JVM with a small heap. */
 public final class ManyKeys implements AutoCloseable {
-  private static final TableName TABLE = new TableName("db", "t");
+  static final TableName TABLE = new TableName("db", "t");
   private static final int ROWS_A_RECORD = 10_000;
   private static final Duration INTERVAL = Duration.ofSeconds(5);
   private static final long UPDATES = 20_000_000;
@@ -204,9 +204,18 @@ public final class ManyKeys implements AutoCloseable {
   }
 
   private void send(@Nullable CopyStart start, Stream<Change> changes) {
-    ChangeBuffer buffer = new ChangeBuffer(new ChangeCodec(shape));
-    changes.forEach(buffer::add);
-    Envelope envelope =
+    byte[] record = record(shape, sequence, start, changes);
+    checkState(
+        reader.accept(record, sequence++, Instant.now()).isEmpty() && reader.tick().isEmpty(),
+        "The sink started over");
+  }
+
+  /** The record after that many others, which is a unit of its own. */
+  static byte[] record(
+      TableShape shape, long sequence, @Nullable CopyStart start, Stream<Change> changes) {
+    return BatchWriter.whole(
+        ChangeBuffer.of(new ChangeCodec(shape), changes.toList()),
+        new Position(),
         new Envelope(
             "stream",
             TABLE,
@@ -215,11 +224,7 @@ public final class ManyKeys implements AutoCloseable {
             "copy",
             true,
             true,
-            start);
-    byte[] record = BatchWriter.write(buffer, new Position(), (index, last) -> envelope).get(0);
-    checkState(
-        reader.accept(record, sequence++, Instant.now()).isEmpty() && reader.tick().isEmpty(),
-        "The sink started over");
+            start));
   }
 
   private void restart() {

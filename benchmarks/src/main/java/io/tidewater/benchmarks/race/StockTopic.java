@@ -127,13 +127,20 @@ public final class StockTopic {
           List.of(SOURCE + "-source"),
           () ->
               admin
-                  .listOffsets(Map.of(partition, OffsetSpec.latest()))
-                  .partitionResult(partition)
-                  .toCompletionStage()
-                  .thenApply(end -> end.offset() >= count)
-                  .exceptionally(absent -> false)
-                  .toCompletableFuture()
-                  .join());
+                      .listTopics()
+                      .names()
+                      .toCompletionStage()
+                      .toCompletableFuture()
+                      .join()
+                      .contains(topic)
+                  && admin
+                      .listOffsets(Map.of(partition, OffsetSpec.latest()))
+                      .partitionResult(partition)
+                      .toCompletionStage()
+                      .thenApply(end -> end.offset() >= count)
+                      .exceptionally(absent -> false)
+                      .toCompletableFuture()
+                      .join());
     }
   }
 }

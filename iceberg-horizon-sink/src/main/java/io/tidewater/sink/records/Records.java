@@ -2,11 +2,12 @@ package io.tidewater.sink.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tidewater.format.Change;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.envelope.RowPlace;
 import io.tidewater.format.envelope.Skeleton;
+import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.connect.data.Field;
@@ -68,15 +69,21 @@ public final class Records {
   }
 
   private static long bytes(@Nullable Object value) {
-    long bytes = CELL_BYTES;
     if (value instanceof Struct struct) {
+      long bytes = 0;
       for (Field field : struct.schema().fields()) {
         bytes += bytes(struct.get(field));
       }
+      return bytes;
     }
-    return bytes
-        + (value instanceof byte[] array
-            ? array.length
-            : value instanceof String text ? text.length() : Change.cellBytes(value));
+    // Tests for interfaces would be slow, and this runs on the thread that the converter fills.
+    return CELL_BYTES
+        + (value instanceof String text
+            ? text.length()
+            : value instanceof byte[] array
+                ? array.length
+                : value instanceof ByteBuffer buffer
+                    ? buffer.remaining()
+                    : value instanceof ArrayList<?> items ? (long) CELL_BYTES * items.size() : 0);
   }
 }

@@ -207,14 +207,9 @@ public final class StockRecords implements RecordReader {
 
   @Override
   public void close() {
-    StockWriter closing = writer;
-    writer = null;
-    if (closing != null) {
-      try {
-        closing.close();
-      } catch (RuntimeException e) {
-        LOG.warn("Cannot close an uncommitted file of {}: {}", topic, e.toString());
-      }
+    if (writer != null) {
+      writer.close();
+      writer = null;
     }
   }
 }

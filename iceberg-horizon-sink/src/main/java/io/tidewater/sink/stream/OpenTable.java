@@ -109,6 +109,10 @@ public final class OpenTable implements AutoCloseable {
 
   @Override
   public void close() {
-    store.close();
+    try {
+      store.close();
+    } catch (RuntimeException e) {
+      LOG.warn("Cannot close an uncommitted file of {}: {}", table, e.toString());
+    }
   }
 }

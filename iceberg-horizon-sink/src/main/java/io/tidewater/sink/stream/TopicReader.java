@@ -164,14 +164,9 @@ public final class TopicReader implements AutoCloseable {
 
   @Override
   public void close() {
-    TableWriter closing = writer;
-    writer = null;
-    if (closing != null) {
-      try {
-        closing.close();
-      } catch (RuntimeException e) {
-        LOG.warn("Cannot close an uncommitted file of {}: {}", topic, e.toString());
-      }
+    if (writer != null) {
+      writer.close();
+      writer = null;
     }
   }
 }

@@ -47,6 +47,7 @@ class StockRecordsTest {
   private StockRecords reader;
   private Defaults defaults = Defaults.KEPT;
   private boolean setsAside;
+  private String topic = TOPIC;
   private long time;
 
   @BeforeEach
@@ -139,6 +140,16 @@ class StockRecordsTest {
         .get(1)
         .add(new SinkRecord(TOPIC, 1, wider, new Struct(wider).put("id", 0L), null, null, 0));
     assertThatThrownBy(() -> read(1)).hasMessageContaining("several partitions");
+  }
+
+  @Test
+  void aSecondTopicIsNeverWrittenToTheSameTable() {
+    send(0, "c", NARROW, 0, 1);
+    read(0);
+    topic = "other.db.t";
+    restart();
+    assertThatThrownBy(() -> read(0))
+        .hasMessageContainingAll("another topic", "iceberg.tables.name");
   }
 
   @Test
@@ -258,7 +269,7 @@ class StockRecordsTest {
                 setsAside
                     ? (record, error) -> CompletableFuture.runAsync(() -> deadLetters.add(record))
                     : null),
-            TOPIC,
+            topic,
             Set.of(0, 1),
             new TableStats(patience.clock()));
     Arrays.fill(positions, 0);

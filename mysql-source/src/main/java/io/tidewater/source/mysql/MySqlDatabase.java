@@ -35,12 +35,22 @@ public final class MySqlDatabase implements Database {
 
   @Override
   public List<TableName> tables() {
+    return list("'BASE TABLE'");
+  }
+
+  List<TableName> tablesAndViews() {
+    return list("'BASE TABLE', 'VIEW'");
+  }
+
+  private List<TableName> list(String types) {
     return links.use(
         "the list of tables",
         link ->
             link.list(
-                "SELECT table_schema, table_name FROM information_schema.tables WHERE table_type ="
-                    + " 'BASE TABLE' ORDER BY 1, 2",
+                "SELECT table_schema, table_name FROM information_schema.tables WHERE table_type IN"
+                    + " ("
+                    + types
+                    + ") ORDER BY 1, 2",
                 row ->
                     new TableName(names.apply(row.getString(1)), names.apply(row.getString(2)))));
   }

@@ -40,14 +40,7 @@ final class MySqlPolls implements Polls {
 
   @Override
   public List<TableName> tablesAndViews() {
-    return links.use(
-        "the list of tables",
-        link ->
-            link.list(
-                "SELECT table_schema, table_name FROM information_schema.tables WHERE table_type IN"
-                    + " ('BASE TABLE', 'VIEW') ORDER BY 1, 2",
-                row ->
-                    new TableName(names.apply(row.getString(1)), names.apply(row.getString(2)))));
+    return new MySqlDatabase(links, names).tablesAndViews();
   }
 
   @Override

@@ -8,7 +8,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>iceberg-horizon-sink</artifactId>
-  <description>Sink plugin: change batches into Apache Iceberg tables</description>
+  <description>Sink plugin: Tidewater's and Debezium's topics into Apache Iceberg tables</description>
 
   <properties>
     <plugin.title>Tidewater Iceberg Horizon Sink</plugin.title>

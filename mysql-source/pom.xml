@@ -8,7 +8,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>mysql-source</artifactId>
-  <description>Source plugin: the MySQL binlog and table copies into Kafka</description>
+  <description>Source plugin: MySQL's binlog, table copies and polled queries into Kafka</description>
 
   <properties>
     <plugin.title>Tidewater MySQL Source</plugin.title>

@@ -50,7 +50,7 @@ public final class ConnectSettings {
   public static List<Finding> checkRows(Map<String, String> settings) {
     List<Finding> findings = new ArrayList<>();
     String converter = text(settings, CONVERTER);
-    if (converter.matches(".*(ByteArray|String)(Converter)?")) {
+    if (isBytes(converter) || converter.matches(".*String(Converter)?")) {
       findings.add(
           Finding.error(
               CONVERTER,
@@ -72,7 +72,12 @@ public final class ConnectSettings {
 
   /** Whether the config names a converter, and not the one for batches. */
   public static boolean carriesRows(Map<String, String> settings) {
-    return !text(settings, CONVERTER).matches("|.*ByteArray(Converter)?");
+    return !text(settings, CONVERTER).isEmpty() && !isBytes(text(settings, CONVERTER));
+  }
+
+  /** Connect also takes a converter's short names. */
+  public static boolean isBytes(String converter) {
+    return converter.matches(".*ByteArray(Converter)?");
   }
 
   /** Whether records of rows that fail go to a topic of their own. */

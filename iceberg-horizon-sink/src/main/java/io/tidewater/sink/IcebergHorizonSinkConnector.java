@@ -1,6 +1,7 @@
 package io.tidewater.sink;
 
 import io.tidewater.checks.Verdict;
+import io.tidewater.sink.config.SinkConfig;
 import io.tidewater.sink.validation.SinkChecks;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,7 +13,7 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.sink.SinkConnector;
 
-/** Writes the source's topics to Iceberg tables, one writer a table. */
+/** Writes the source's topics, or a stock connector's, to Iceberg tables, one writer a table. */
 public final class IcebergHorizonSinkConnector extends SinkConnector {
   private Map<String, String> settings = Map.of();
 
@@ -44,7 +45,7 @@ public final class IcebergHorizonSinkConnector extends SinkConnector {
 
   @Override
   public List<Map<String, String>> taskConfigs(int maxTasks) {
-    return Collections.nCopies(SinkChecks.maySplitTopics(settings) ? 1 : maxTasks, settings);
+    return Collections.nCopies(SinkConfig.maySplitTopics(settings) ? 1 : maxTasks, settings);
   }
 
   @Override

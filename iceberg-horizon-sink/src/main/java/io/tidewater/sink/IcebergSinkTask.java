@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.tidewater.checks.ConnectSettings;
 import io.tidewater.format.metrics.TaskMetrics;
+import io.tidewater.sink.config.SinkConfig;
 import io.tidewater.sink.records.Records;
 import java.time.Duration;
 import java.time.Instant;

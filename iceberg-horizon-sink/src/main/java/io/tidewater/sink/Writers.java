@@ -5,10 +5,11 @@ import io.tidewater.sink.catalog.Destination;
 import io.tidewater.sink.commit.HeapBudget;
 import io.tidewater.sink.commit.IcebergStore;
 import io.tidewater.sink.commit.Workplace;
+import io.tidewater.sink.config.SinkConfig;
 import io.tidewater.sink.files.Threads;
-import io.tidewater.sink.records.OwnRecords;
+import io.tidewater.sink.records.OwnReader;
 import io.tidewater.sink.records.Records;
-import io.tidewater.sink.records.StockRecords;
+import io.tidewater.sink.stock.StockReader;
 import io.tidewater.sink.stream.Patience;
 import io.tidewater.sink.stream.Rewind;
 import io.tidewater.sink.stream.TableStats;
@@ -35,7 +36,7 @@ final class Writers implements AutoCloseable {
 
   private final SinkConfig config;
   private final Destination destination;
-  private final StockRecords.Context stock;
+  private final StockReader.Context stock;
   private final ExecutorService pool;
   private final ExecutorService helpers =
       Executors.newCachedThreadPool(threads("tidewater-files-%d"));
@@ -45,7 +46,7 @@ final class Writers implements AutoCloseable {
   Writers(SinkConfig config, @Nullable ErrantRecordReporter deadLetters) {
     this.config = config;
     this.destination = config.destination();
-    this.stock = new StockRecords.Context(destination::settings, config.defaults(), deadLetters);
+    this.stock = new StockReader.Context(destination::settings, config.defaults(), deadLetters);
     this.pool = Executors.newFixedThreadPool(config.threads(), threads("tidewater-writer-%d"));
     // A bad login should show at once, and not when the first record comes.
     this.opening =
@@ -77,8 +78,8 @@ final class Writers implements AutoCloseable {
     return new TopicLane(
         first ->
             Records.isOwn(first)
-                ? new OwnRecords(context, topic, stats)
-                : new StockRecords(context, stock, topic, partitions, stats),
+                ? new OwnReader(context, topic, stats)
+                : new StockReader(context, stock, topic, partitions, stats),
         stats,
         pool,
         closed);

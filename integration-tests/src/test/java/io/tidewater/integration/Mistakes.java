@@ -11,7 +11,7 @@ import io.tidewater.sandbox.horizon.login.User;
 import io.tidewater.sandbox.mysql.MySqlServer;
 import io.tidewater.sandbox.mysql.Session;
 import io.tidewater.sandbox.process.Loopback;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.validation.SourceChecks;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package io.tidewater.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidewater.sandbox.Checkout;
-import io.tidewater.sink.SinkConfig;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.sink.config.SinkConfig;
+import io.tidewater.source.config.SourceConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,13 +30,15 @@ class SettingsReferenceTest {
 
       `io.tidewater.source.MySqlSourceConnector`. A list of tables or columns is regular expressions with commas
       between, matched against whole names in any case. See also [TLS and SSH](connecting.md),
-      [type options](types.md#options) and [copying a table again](operations.md#copy-a-table-again).
+      [type options](types.md#options) and [copying a table again](operations.md#copy-a-table-again). Each `sync.<setting>` can be given for one
+      table as `sync.table.<database>.<table>.<setting>`, and so can a [`query`](polling.md#queries).
 
       %s
       ## Sink
 
       `io.tidewater.sink.IcebergHorizonSinkConnector`. See also [Snowflake's logins](snowflake.md#logins),
-      [retries](guarantees.md#retries) and [sizing](performance.md#sizing).
+      [retries](guarantees.md#retries) and [sizing](performance.md#sizing). Each `iceberg.tables.<setting>` can be
+      [given for one table](tables.md) as `iceberg.table.<database>.<table>.<setting>`.
 
       %s
       This page is printed from the connectors' `ConfigDef`s. After a change to one, renew it:

@@ -16,11 +16,11 @@ import io.tidewater.format.ValueType;
 import io.tidewater.format.batch.BatchWriter;
 import io.tidewater.format.batch.ChangeBuffer;
 import io.tidewater.format.batch.ChangeCodec;
-import io.tidewater.sink.records.OwnRecords;
+import io.tidewater.sink.records.OwnReader;
 import io.tidewater.sink.stream.Patience;
 import io.tidewater.sink.stream.TableStats;
 import io.tidewater.sink.stream.TableWriter;
-import io.tidewater.source.envelope.Envelopes;
+import io.tidewater.source.rows.Envelopes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -123,8 +123,8 @@ class EnvelopesTest {
   private void read() {
     table.heal();
     Patience patience = new Patience(() -> now, pause -> {}, Duration.ofMinutes(1));
-    try (OwnRecords sink =
-        new OwnRecords(
+    try (OwnReader sink =
+        new OwnReader(
             new TableWriter.Context(
                 name -> table.open(false), Duration.ofSeconds(1), cache, patience),
             "topic",

@@ -1,6 +1,7 @@
 package io.tidewater.source;
 
 import io.tidewater.checks.Verdict;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.validation.SourceChecks;
 import java.util.HashMap;
 import java.util.List;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.metrics.TaskMetrics;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.outbox.Dispatch;
 import io.tidewater.source.status.Activity;
 import io.tidewater.source.status.SourceMetrics;

@@ -1,9 +1,10 @@
 package io.tidewater.source;
 
 import io.tidewater.format.SourceStatus;
-import io.tidewater.format.envelope.Skeleton;
-import io.tidewater.source.envelope.Envelopes;
+import io.tidewater.format.rows.Skeleton;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.outbox.Dispatch;
+import io.tidewater.source.rows.Envelopes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -12,6 +12,7 @@ import io.tidewater.source.binlog.Gtids;
 import io.tidewater.source.binlog.TransactionDecoder;
 import io.tidewater.source.capture.Replicator;
 import io.tidewater.source.capture.Surroundings;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.copy.Copiers;
 import io.tidewater.source.copy.CopyThreads;
 import io.tidewater.source.copy.Database;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidewater.format.TableName;
 import io.tidewater.source.capture.CaptureSettings;
+import io.tidewater.source.config.SourceConfig;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;

@@ -7,11 +7,12 @@ import io.tidewater.format.Finding;
 import io.tidewater.format.Json;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.tables.TableRules;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.outbox.Topics;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -96,11 +97,17 @@ final class Fit {
         .map(
             sharing ->
                 Finding.error(
-                    "iceberg.names.case",
+                    sharing.stream()
+                                .map(table -> table.toString().toUpperCase(Locale.ROOT))
+                                .distinct()
+                                .count()
+                            == 1
+                        ? TableRules.NAME_CASE
+                        : TableRules.ALL + "name",
                     "The tables "
                         + sharing
                         + " would get the same name. Exclude all but one, or keep them apart with"
-                        + " this or with iceberg.tables.name."))
+                        + " iceberg.names.case or iceberg.tables.name."))
         .toList();
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.tidewater.cli.print.BadInput;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.tidewater.format.SourceStatus;
-import io.tidewater.format.envelope.RowPlace;
-import io.tidewater.format.envelope.Skeleton;
+import io.tidewater.format.rows.RowPlace;
+import io.tidewater.format.rows.Skeleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

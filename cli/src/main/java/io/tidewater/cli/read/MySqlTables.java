@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import io.tidewater.format.Position;
 import io.tidewater.format.TableName;
-import io.tidewater.source.SourceConfig;
 import io.tidewater.source.binlog.Coordinates;
 import io.tidewater.source.capture.CaptureSettings;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.copy.ChunkedCopy;
 import io.tidewater.source.copy.Copiers;
 import io.tidewater.source.copy.CopyProgress;
@@ -16,7 +16,7 @@ import io.tidewater.source.copy.CopyThreads;
 import io.tidewater.source.copy.Database;
 import io.tidewater.source.copy.ExactCopy;
 import io.tidewater.source.mysql.MySqlServer;
-import io.tidewater.source.poll.Polls;
+import io.tidewater.source.poll.PollQueries;
 import io.tidewater.source.poll.Sync;
 import io.tidewater.source.poll.SyncRules;
 import io.tidewater.source.schema.Lineage;
@@ -113,7 +113,7 @@ public final class MySqlTables implements AutoCloseable {
     CopyProgress progress = new CopyProgress(table, 0, Instant.now());
     Optional<Sync> sync = sync(table);
     if (sync.isPresent()) {
-      try (Polls.Read read = server.polls().open(sync.get(), this::mapping, found -> "")) {
+      try (PollQueries.Read read = server.polls().open(sync.get(), this::mapping, found -> "")) {
         return read.mapping().shape().equals(mapping.shape())
             && drain(new ExactCopy(copiers, read, mapping, progress), out, enough);
       }

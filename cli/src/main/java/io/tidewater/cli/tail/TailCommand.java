@@ -7,7 +7,7 @@ import io.tidewater.cli.print.Exit;
 import io.tidewater.cli.print.Screen;
 import io.tidewater.cli.read.KafkaTopics;
 import io.tidewater.format.Json;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -12,7 +12,7 @@ import io.tidewater.format.Position;
 import io.tidewater.format.SourceStatus;
 import io.tidewater.format.TableName;
 import io.tidewater.sink.stream.Progress;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

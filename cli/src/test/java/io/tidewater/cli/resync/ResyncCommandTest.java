@@ -3,7 +3,7 @@ package io.tidewater.cli.resync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidewater.format.TableName;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

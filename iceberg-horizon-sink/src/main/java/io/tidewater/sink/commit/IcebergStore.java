@@ -44,8 +44,8 @@ public final class IcebergStore implements TableStore {
   private final Arrangement arrangement;
   private final ReadableProperties readable = new ReadableProperties();
   private final LiveFiles live;
-  private final Layouts layouts;
-  private final Upkeep upkeep;
+  private final ChangeStarter layouts;
+  private final UpkeepRunner upkeep;
   private final Attempts attempts = new Attempts();
   private @Nullable PendingChanges pending;
   private @Nullable String note;
@@ -60,8 +60,8 @@ public final class IcebergStore implements TableStore {
     this.publisher = new Publisher(name, table);
     this.arrangement = new Arrangement(name, settings);
     this.live = new LiveFiles(name, workplace.cacheDirectory(), workplace.threads());
-    this.layouts = new Layouts(name, settings, table, live);
-    this.upkeep = new Upkeep(workplace, name, table, live);
+    this.layouts = new ChangeStarter(name, settings, table, live);
+    this.upkeep = new UpkeepRunner(workplace, name, table, live);
   }
 
   @Override

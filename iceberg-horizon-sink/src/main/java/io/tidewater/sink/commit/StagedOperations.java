@@ -43,7 +43,7 @@ final class StagedOperations implements TableOperations {
 
   @Override
   public String metadataFileLocation(String fileName) {
-    return real.metadataFileLocation(NewFiles.mark(staged) + fileName);
+    return real.metadataFileLocation(fileName.replaceFirst("(?=\\.avro$)", NewFiles.mark(staged)));
   }
 
   @Override

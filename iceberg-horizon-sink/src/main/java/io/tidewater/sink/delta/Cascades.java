@@ -55,12 +55,12 @@ final class Cascades implements RowEdit {
   }
 
   @Override
-  public Verdict judge(StoredRow row, long number) {
+  public Fate judge(StoredRow row, long number) {
     Action last = play(row.cells(), number);
     if (last == null) {
-      return Verdict.KEEP;
+      return Fate.KEEP;
     }
-    return last.cascade.set() == null ? Verdict.DELETE : Verdict.REWRITE;
+    return last.cascade.set() == null ? Fate.DELETE : Fate.REWRITE;
   }
 
   @Override

@@ -60,12 +60,12 @@ final class Reshape implements RowEdit {
   }
 
   @Override
-  public Verdict judge(StoredRow row, long number) {
+  public Fate judge(StoredRow row, long number) {
     boolean touched = touchesAll;
     for (int index : renamed) {
       touched |= row.cells()[index] instanceof Invalid;
     }
-    return touched && number < firstUntouched ? Verdict.REWRITE : Verdict.KEEP;
+    return touched && number < firstUntouched ? Fate.REWRITE : Fate.KEEP;
   }
 
   @Override

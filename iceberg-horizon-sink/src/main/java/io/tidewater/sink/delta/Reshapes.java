@@ -1,6 +1,5 @@
 package io.tidewater.sink.delta;
 
-import io.tidewater.checks.Verdict;
 import io.tidewater.sink.files.StoredRow;
 import io.tidewater.sink.layout.Layout;
 import java.util.List;
@@ -23,15 +22,15 @@ record Reshapes(List<Reshape> steps) implements RowEdit {
   }
 
   @Override
-  public Verdict judge(StoredRow row, long number) {
+  public Fate judge(StoredRow row, long number) {
     StoredRow next = row;
     for (Reshape step : steps) {
-      if (step.judge(next, number) == Verdict.REWRITE) {
-        return Verdict.REWRITE;
+      if (step.judge(next, number) == Fate.REWRITE) {
+        return Fate.REWRITE;
       }
       next = step.rewrite(next, number);
     }
-    return Verdict.KEEP;
+    return Fate.KEEP;
   }
 
   @Override

@@ -8,7 +8,7 @@ import io.tidewater.sink.layout.Layout;
  * the numbers of the pending rows, and touches only rows below that.
  */
 interface RowEdit {
-  enum Verdict {
+  enum Fate {
     KEEP,
     DELETE,
     REWRITE
@@ -21,7 +21,7 @@ interface RowEdit {
   /** The places of the cells that {@link #judge} looks at. */
   int[] cells();
 
-  Verdict judge(StoredRow row, long number);
+  Fate judge(StoredRow row, long number);
 
   StoredRow rewrite(StoredRow row, long number);
 }

@@ -1,6 +1,5 @@
 package io.tidewater.sink.delta;
 
-import io.tidewater.checks.Verdict;
 import io.tidewater.format.Column;
 import io.tidewater.sink.files.StoredRow;
 import io.tidewater.sink.layout.Layout;
@@ -33,12 +32,12 @@ record Truncation(Layout layout, long stampMicros, long micros, long firstUntouc
   }
 
   @Override
-  public Verdict judge(StoredRow row, long number) {
+  public Fate judge(StoredRow row, long number) {
     return number < firstUntouched
             && (takesAll()
                 || (row.cells()[cells()[0]] instanceof Long stamp && stamp < stampMicros))
-        ? Verdict.DELETE
-        : Verdict.KEEP;
+        ? Fate.DELETE
+        : Fate.KEEP;
   }
 
   @Override

@@ -45,8 +45,7 @@ final class Versions {
 
     boolean mayTouch(StoredRow committed) {
       return cascades.next(committed.cells(), 0) != null
-          || truncations.stream()
-              .anyMatch(one -> one.judge(committed, 0) == RowEdit.Verdict.DELETE);
+          || truncations.stream().anyMatch(one -> one.judge(committed, 0) == RowEdit.Fate.DELETE);
     }
   }
 
@@ -244,7 +243,7 @@ final class Versions {
   private void truncate(Deque<Version> versions, Truncation truncation) {
     for (int left = versions.size(); left > 0; left--) {
       Version version = versions.remove();
-      if (truncation.judge(version.row, 0) == RowEdit.Verdict.DELETE) {
+      if (truncation.judge(version.row, 0) == RowEdit.Fate.DELETE) {
         end(version, truncation.micros());
       } else {
         versions.add(version);

@@ -55,11 +55,11 @@ public final class NewFiles {
 
   /** What the name of each file has that Tidewater wrote for this table, and of no other. */
   public static String mark(TableMetadata table) {
-    return "tw" + Hashing.murmur3_32_fixed().hashString(String.valueOf(table.uuid()), UTF_8) + "-";
+    return "-tw" + Hashing.murmur3_32_fixed().hashString(String.valueOf(table.uuid()), UTF_8);
   }
 
   static String name(Table table) {
-    return mark(((HasTableOperations) table).operations().current()) + UUID.randomUUID();
+    return UUID.randomUUID() + mark(((HasTableOperations) table).operations().current());
   }
 
   public static long targetBytes(Table table) {

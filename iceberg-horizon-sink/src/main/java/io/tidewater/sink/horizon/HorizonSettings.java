@@ -60,7 +60,7 @@ public final class HorizonSettings {
         ACCOUNT,
         "The account, as ORG-ACCOUNT, a locator with its region, or a URL. With it the catalog is"
             + " Horizon.");
-    text(definition, DATABASE, "The database that gets a schema for each MySQL database.");
+    text(definition, DATABASE, "The database that gets the tables' schemas.");
     text(definition, ROLE, "The role that makes and owns those schemas and their tables.");
     secret(definition, ACCESS_TOKEN, "A programmatic access token.");
     text(definition, USER, "The user of a key-pair login.");

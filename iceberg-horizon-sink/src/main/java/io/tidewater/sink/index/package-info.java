@@ -1,4 +1,7 @@
-/** The key index: sorted runs of key hashes and row references, off the heap. */
+/**
+ * The key index: sorted runs of key hashes and row references, off the heap. Other scratch files
+ * too.
+ */
 @NullMarked
 package io.tidewater.sink.index;
 

@@ -4,7 +4,10 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** The columns that the sink adds. Their docs tell them from the source's, whatever their names. */
+/**
+ * The columns that the sink adds. Their docs tell them from the source's, whatever their names.
+ * Tables hold those docs, so never reword one.
+ */
 @SuppressWarnings("ImmutableEnumChecker") // Iceberg's types do not change.
 public enum Added {
   OP("_op", Types.StringType.get(), "r if copied, c if inserted, u if updated, d if deleted"),

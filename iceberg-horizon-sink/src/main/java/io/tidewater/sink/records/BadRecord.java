@@ -6,10 +6,10 @@ import io.tidewater.format.ReplicationException;
  * One record of a stock connector cannot be applied, and the others can. Its message quotes no
  * value.
  */
-final class BadRecord extends ReplicationException {
+public final class BadRecord extends ReplicationException {
   private static final long serialVersionUID = 1L;
 
-  BadRecord(String subject, String cause, String cure) {
+  public BadRecord(String subject, String cause, String cure) {
     super(subject, cause, cure);
   }
 }

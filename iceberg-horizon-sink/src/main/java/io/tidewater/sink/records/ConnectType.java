@@ -32,18 +32,18 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** What becomes of a field of Connect's, by its type and Debezium's logical one. */
-record ConnectType(ValueType type, UnaryOperator<Object> convert) {
+public record ConnectType(ValueType type, UnaryOperator<Object> convert) {
   private static final int MOST_DIGITS = 38;
   private static final long MICROS_A_DAY = 86_400_000_000L;
   private static final int EWKB_HAS_SRID = 0x20000000;
 
-  @Nullable Object cell(@Nullable Object value) {
+  public @Nullable Object cell(@Nullable Object value) {
     return value == null ? null : convert.apply(value);
   }
 
   /** Throws {@link BadRecord} for a structure that no column of MySQL becomes. */
   @SuppressWarnings("JavaUtilDate") // Connect's type.
-  static ConnectType of(Field field, boolean variants) {
+  public static ConnectType of(Field field, boolean variants) {
     Schema schema = field.schema();
     Map<String, String> parameters = Objects.requireNonNullElse(schema.parameters(), Map.of());
     String name = Strings.nullToEmpty(schema.name());

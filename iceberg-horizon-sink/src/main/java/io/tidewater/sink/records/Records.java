@@ -3,8 +3,8 @@ package io.tidewater.sink.records;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidewater.format.ReplicationException;
-import io.tidewater.format.envelope.RowPlace;
-import io.tidewater.format.envelope.Skeleton;
+import io.tidewater.format.rows.RowPlace;
+import io.tidewater.format.rows.Skeleton;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;

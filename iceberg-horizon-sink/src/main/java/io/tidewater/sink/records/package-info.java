@@ -1,7 +1,4 @@
-/**
- * Connect's records on their way to a table's writer: the source's own in both formats, and those
- * of a stock connector.
- */
+/** Connect's records as the sink gets them, and the reader of the source's own in both formats. */
 @NullMarked
 package io.tidewater.sink.records;
 

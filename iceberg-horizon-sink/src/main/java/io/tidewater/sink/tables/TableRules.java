@@ -1,6 +1,7 @@
 package io.tidewater.sink.tables;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import io.tidewater.checks.ConnectSettings;
@@ -16,7 +17,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -32,13 +32,8 @@ public final class TableRules {
   public static final String NAME_CASE = "iceberg.names.case";
   public static final String ALL = "iceberg.tables.";
 
-  /** The names that hold a table's name or a property's, or that Apache's sink has for ours. */
-  public static final Pattern OPEN_NAMES =
-      Pattern.compile(
-          "iceberg\\.(table\\..+|tables(\\.(auto-create-props\\..+|props\\..+|default-(partition-by|id-columns)))?)");
-
   private static final String NAMED = "iceberg.table.";
-  private static final String ONE_TABLE = "iceberg.tables";
+
   private static final String NAME = "name";
   private static final String MODE = "write-mode";
   private static final String PARTITION_BY = "partition-by";
@@ -51,6 +46,15 @@ public final class TableRules {
   private static final String SNAPSHOTS = "keep-snapshots";
   private static final String CREATE_PROPERTIES = "auto-create-props.";
   private static final String PROPERTIES = "props.";
+  // By the last part of a setting's name, what Apache's sink calls it.
+  private static final Map<String, String> APACHE_NAMES =
+      Map.of(
+          NAME,
+          "iceberg.tables",
+          PARTITION_BY,
+          ALL + "default-" + PARTITION_BY,
+          ID_COLUMNS,
+          ALL + "default-" + ID_COLUMNS);
   private static final int DEFAULT_SNAPSHOTS = 500;
   private static final ConfigDef.Validator TEMPLATE =
       Validators.parses(
@@ -67,16 +71,8 @@ public final class TableRules {
 
   public TableRules(Map<String, String> given, boolean horizon) {
     this.settings = new HashMap<>(given);
-    Map.of(
-            NAME,
-            ONE_TABLE,
-            PARTITION_BY,
-            ALL + "default-" + PARTITION_BY,
-            ID_COLUMNS,
-            ALL + "default-" + ID_COLUMNS)
-        .forEach(
-            (ours, apaches) ->
-                settings.putIfAbsent(ALL + ours, ConnectSettings.text(given, apaches)));
+    APACHE_NAMES.forEach(
+        (ours, apaches) -> settings.putIfAbsent(ALL + ours, ConnectSettings.text(given, apaches)));
     this.scopes = new Scopes(settings, ALL, NAMED);
     this.horizon = horizon;
   }
@@ -124,9 +120,11 @@ public final class TableRules {
             ALL + RENAMES,
             ConfigDef.Type.STRING,
             "",
-            Validators.parses(TableRules::renames, "pairs such as old:new with commas between"),
+            Validators.parses(
+                TableRules::renames, "pairs such as mysql_name:iceberg_name with commas between"),
             Importance.LOW,
-            "Other names for columns, as old:new with commas between.")
+            "Other names for columns, each as its name in MySQL, a colon and its name in Iceberg,"
+                + " with commas between.")
         .define(
             ALL + KEY_HASH,
             ConfigDef.Type.STRING,
@@ -170,6 +168,14 @@ public final class TableRules {
             "The format of new tables: 2 has position deletes, 3 has deletion vectors.");
   }
 
+  /** Whether a key has a table's or a property's name in it, or is Apache's for one of ours. */
+  public static boolean isOpenName(String key) {
+    return key.startsWith(NAMED)
+        || key.startsWith(ALL + CREATE_PROPERTIES)
+        || key.startsWith(ALL + PROPERTIES)
+        || APACHE_NAMES.containsValue(key);
+  }
+
   /** By setting, what is wrong beyond the single values for all tables. */
   public Map<String, String> problems() {
     Map<String, String> problems =
@@ -177,9 +183,10 @@ public final class TableRules {
             define(new ConfigDef()),
             rest -> rest.matches("(?s).+\\..+\\.(auto-create-)?props\\..+"));
     // Apache's names are checked as ours are.
-    Map.of(ONE_TABLE, TEMPLATE, ALL + "default-" + PARTITION_BY, TERMS)
+    Map.of(NAME, TEMPLATE, PARTITION_BY, TERMS)
         .forEach(
-            (key, validator) -> {
+            (ours, validator) -> {
+              String key = requireNonNull(APACHE_NAMES.get(ours));
               try {
                 validator.ensureValid(key, ConnectSettings.text(settings, key));
               } catch (ConfigException e) {
@@ -237,7 +244,7 @@ public final class TableRules {
         terms(table, SORT_BY),
         scopes.withPrefix(table, CREATE_PROPERTIES),
         scopes.withPrefix(table, PROPERTIES),
-        new TableSettings.Care(
+        new TableSettings.Upkeep(
             on,
             on && !horizon,
             snapshots.isEmpty() ? DEFAULT_SNAPSHOTS : Integer.parseInt(snapshots)),

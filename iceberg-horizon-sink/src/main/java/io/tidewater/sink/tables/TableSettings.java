@@ -17,14 +17,14 @@ public record TableSettings(
     Terms sortBy,
     Map<String, String> createProperties,
     Map<String, String> properties,
-    Care care,
+    Upkeep upkeep,
     List<String> idColumns,
     boolean variants) {
   /**
    * The upkeep that the sink does.
    *
-   * @param deletes it also expires snapshots and removes files, which Horizon does not allow
+   * @param deletes it also expires snapshots and removes files, which is left to Horizon
    * @param snapshots how many of the newest it keeps
    */
-  public record Care(boolean compacts, boolean deletes, int snapshots) {}
+  public record Upkeep(boolean compacts, boolean deletes, int snapshots) {}
 }

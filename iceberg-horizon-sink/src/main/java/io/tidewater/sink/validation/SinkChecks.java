@@ -7,8 +7,7 @@ import io.tidewater.checks.ConnectSettings;
 import io.tidewater.checks.Review;
 import io.tidewater.checks.Spelling;
 import io.tidewater.format.Finding;
-import io.tidewater.sink.SinkConfig;
-import io.tidewater.sink.WholeTopicAssignor;
+import io.tidewater.sink.config.SinkConfig;
 import io.tidewater.sink.tables.TableRules;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +19,13 @@ import java.util.regex.PatternSyntaxException;
 public final class SinkChecks {
   private static final String TOPICS = "topics";
   private static final String REGEX = "topics.regex";
-  private static final String ASSIGNOR = "consumer.override.partition.assignment.strategy";
+  private static final String ASSIGNOR = SinkConfig.ASSIGNOR;
   private static final Spelling SPELLING =
       new Spelling(
           Sets.union(SinkConfig.DEFINITION.names(), Set.of(TOPICS, REGEX, ASSIGNOR)),
           Pattern.compile("iceberg\\.(catalog|hadoop)\\..+")
               .asMatchPredicate()
-              .or(TableRules.OPEN_NAMES.asMatchPredicate()),
+              .or(TableRules::isOpenName),
           name -> false);
 
   private SinkChecks() {}
@@ -47,12 +46,6 @@ public final class SinkChecks {
       review.probe(catalog.addressSetting(), "the catalog", catalog::run);
     }
     return review.finish();
-  }
-
-  /** Whether several tasks could each get some partitions of a stock connector's topic. */
-  public static boolean maySplitTopics(Map<String, String> settings) {
-    return ConnectSettings.carriesRows(settings)
-        && !text(settings, ASSIGNOR).startsWith(WholeTopicAssignor.class.getName());
   }
 
   /** Connect finds these errors too, but a config may be checked where there is no worker. */
@@ -87,12 +80,12 @@ public final class SinkChecks {
 
   private static List<Finding> assignor(Map<String, String> settings) {
     String assignor = text(settings, ASSIGNOR);
-    if (maySplitTopics(settings) && !text(settings, "tasks.max").matches("1?")) {
+    if (SinkConfig.maySplitTopics(settings) && !text(settings, "tasks.max").matches("1?")) {
       return List.of(
           Finding.warning(
               ASSIGNOR,
               "A table has one writer, so the sink runs one task unless this is "
-                  + WholeTopicAssignor.class.getName()));
+                  + SinkConfig.WHOLE_TOPICS));
     }
     if (text(settings, "tasks.max").matches("1?")
         || text(settings, "consumer.override.group.protocol").equalsIgnoreCase("consumer")) {

@@ -10,7 +10,9 @@ import io.tidewater.format.TableName;
 import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
 import io.tidewater.format.ValueType.Kind;
+import io.tidewater.sink.layout.Form;
 import io.tidewater.sink.layout.JsonVariants;
+import io.tidewater.sink.layout.NameCase;
 import io.tidewater.sink.layout.WriteMode;
 import io.tidewater.sink.stream.TestTopic;
 import io.tidewater.sink.tables.TableRules;
@@ -20,8 +22,13 @@ import java.util.Map;
 import org.apache.avro.util.Utf8;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.variants.Variant;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,6 +122,22 @@ class TableSettingsTest {
     assertThat(table.load().properties()).containsEntry("owner", "books");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SOFT_DELETE | Whether MySQL no longer has the row
+          HISTORY     | When this version of the row ended, or null
+          APPEND      | Rises with the order of the table's changes
+          """)
+  void aTableThatLostItsPropertiesShowsItsModeByAColumnsDoc(WriteMode mode, String doc) {
+    Schema schema = new Schema(NestedField.optional(1, "state", Types.LongType.get(), doc));
+    TableMetadata bare =
+        TableMetadata.newTableMetadata(schema, PartitionSpec.unpartitioned(), "here", Map.of());
+    assertThat(StoredForm.read(bare, Form.plain(NameCase.KEEP)).form().mode()).isEqualTo(mode);
+  }
+
   @Test
   void anUpgradeToFormatThreeTurnsPositionDeletesIntoVectors() {
     table.writeLargeChunks();
@@ -185,7 +208,7 @@ class TableSettingsTest {
     assertThat(rules.of(orders).form().mode()).isEqualTo(WriteMode.HISTORY);
     assertThat(rules.of(orders).createProperties()).isEqualTo(Map.of("format-version", "3"));
     assertThat(rules.of(orders).partitionBy().terms()).hasSize(1);
-    assertThat(rules.of(orders).care().compacts()).as("upkeep on Horizon").isFalse();
+    assertThat(rules.of(orders).upkeep().compacts()).as("upkeep on Horizon").isFalse();
     assertThat(rules.strays(List.of(orders))).isEmpty();
     assertThat(rules.strays(List.of(TestTable.NAME))).hasSize(3);
   }

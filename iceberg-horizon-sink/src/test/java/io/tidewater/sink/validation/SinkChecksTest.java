@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import io.tidewater.format.Finding;
 import io.tidewater.sink.IcebergSinkTask;
-import io.tidewater.sink.SinkConfig;
+import io.tidewater.sink.config.SinkConfig;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

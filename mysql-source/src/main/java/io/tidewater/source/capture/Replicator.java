@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The source's logic for one run. It routes the binlog to the captured tables, and between
- * transactions drives their copies and takes checkpoints. For one thread at a time.
+ * transactions drives their copies and the polled syncs, and takes checkpoints. For one thread at a
+ * time.
  */
 public final class Replicator implements BinlogListener, AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(10);

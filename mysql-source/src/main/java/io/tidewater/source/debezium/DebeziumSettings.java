@@ -134,7 +134,7 @@ public final class DebeziumSettings {
             ConfigDef.Type.STRING,
             ConfigDef.NO_DEFAULT_VALUE,
             Importance.HIGH,
-            "A user with SELECT, REPLICATION SLAVE and REPLICATION CLIENT.")
+            "A user with SELECT, and for the binlog REPLICATION SLAVE and REPLICATION CLIENT.")
         .define(PASSWORD, ConfigDef.Type.PASSWORD, "", Importance.HIGH, "That user's password.")
         .define(
             TABLES,

@@ -8,7 +8,7 @@ import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
 import io.tidewater.source.copy.Database;
 import io.tidewater.source.debezium.DebeziumSettings;
-import io.tidewater.source.poll.Polls;
+import io.tidewater.source.poll.PollQueries;
 import io.tidewater.source.poll.Sync;
 import io.tidewater.source.poll.SyncRules;
 import java.sql.SQLException;
@@ -53,7 +53,7 @@ public final class Inspection {
       BiFunction<List<String>, List<TableName>, List<Finding>> choice) {
     List<Finding> findings = new ArrayList<>();
     try (Links links = new Links(settings)) {
-      Polls polls = new MySqlPolls(links, name -> name);
+      PollQueries polls = new MySqlPollQueries(links, name -> name);
       List<Sync> polled = syncs.list(polls, included);
       List<TableName> tables =
           Stream.concat(
@@ -99,7 +99,7 @@ public final class Inspection {
   /**
    * Other syncs can run beside one that cannot, so only a setting for just that one is an error.
    */
-  private static void checkSync(Polls polls, Sync sync, List<Finding> findings) {
+  private static void checkSync(PollQueries polls, Sync sync, List<Finding> findings) {
     try {
       polls.describe(sync);
     } catch (ReplicationException e) {

@@ -10,7 +10,7 @@ import io.tidewater.source.binlog.Landmark;
 import io.tidewater.source.copy.Database;
 import io.tidewater.source.debezium.DebeziumSettings;
 import io.tidewater.source.journal.Server;
-import io.tidewater.source.poll.Polls;
+import io.tidewater.source.poll.PollQueries;
 import io.tidewater.source.value.Charsets;
 import io.tidewater.source.value.RowMapping;
 import java.sql.ResultSet;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A MySQL server that was checked to log what the source needs. */
+/** A MySQL server that was checked to log what the source needs, unless that only polls. */
 public final class MySqlServer implements Charsets.Server, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(MySqlServer.class);
   private static final String SUBJECT = "from this server";
@@ -73,8 +73,8 @@ public final class MySqlServer implements Charsets.Server, AutoCloseable {
     return new MySqlDatabase(links, this::fold);
   }
 
-  public Polls polls() {
-    return new MySqlPolls(links, this::fold);
+  public PollQueries polls() {
+    return new MySqlPollQueries(links, this::fold);
   }
 
   /** Any few rows of a table, as a copy would send them. */

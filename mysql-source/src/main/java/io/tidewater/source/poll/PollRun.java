@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * on, as one unit.
  */
 final class PollRun {
-  private record Opened(Polls.Read read, Instant at) {}
+  private record Opened(PollQueries.Read read, Instant at) {}
 
   private final Poller.Context context;
   private final Sync sync;
@@ -157,7 +157,7 @@ final class PollRun {
     cancelled = true;
   }
 
-  private ExactCopy begin(Polls.Read read) {
+  private ExactCopy begin(PollQueries.Read read) {
     TableShape shape = read.mapping().shape().merging(sync.merge());
     if (reason.isEmpty() && !isAsBefore(read.mapping())) {
       reason = "its columns or its settings have changed";
@@ -178,7 +178,7 @@ final class PollRun {
   }
 
   private Checkpoint.Polled state(Opened opened) {
-    Polls.Read read = opened.read;
+    PollQueries.Read read = opened.read;
     Checkpoint.Cursor cursor =
         last != null && isAsBefore(read.mapping()) && !requested ? last.cursor() : Cursors.START;
     if (sync.byCursor()) {

@@ -31,7 +31,7 @@ public final class Poller implements AutoCloseable {
       SyncRules rules,
       Predicate<TableName> included,
       TypeOptions types,
-      Polls polls,
+      PollQueries polls,
       Copiers copiers,
       Outbox outbox) {}
 

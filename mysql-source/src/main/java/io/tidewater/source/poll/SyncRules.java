@@ -173,7 +173,7 @@ public final class SyncRules {
   }
 
   /** All that is polled now. A query takes the place of a table of its name. */
-  public List<Sync> list(Polls polls, Predicate<TableName> included) {
+  public List<Sync> list(PollQueries polls, Predicate<TableName> included) {
     return !pollsAny()
         ? List.of()
         : Stream.concat(

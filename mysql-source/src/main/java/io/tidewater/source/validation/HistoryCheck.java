@@ -1,15 +1,15 @@
 package io.tidewater.source.validation;
 
-import static io.tidewater.source.SourceConfig.HISTORY;
-import static io.tidewater.source.SourceConfig.HISTORY_SERVERS;
-import static io.tidewater.source.SourceConfig.HISTORY_TOPIC;
+import static io.tidewater.source.config.SourceConfig.HISTORY;
+import static io.tidewater.source.config.SourceConfig.HISTORY_SERVERS;
+import static io.tidewater.source.config.SourceConfig.HISTORY_TOPIC;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import io.tidewater.checks.Review;
 import io.tidewater.format.Finding;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.journal.KafkaJournal;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,7 +1,7 @@
 package io.tidewater.source.validation;
 
-import static io.tidewater.source.SourceConfig.HISTORY;
-import static io.tidewater.source.SourceConfig.HISTORY_SERVERS;
+import static io.tidewater.source.config.SourceConfig.HISTORY;
+import static io.tidewater.source.config.SourceConfig.HISTORY_SERVERS;
 import static io.tidewater.source.debezium.DebeziumSettings.HOSTNAME;
 import static io.tidewater.source.debezium.DebeziumSettings.PASSWORD;
 import static io.tidewater.source.debezium.DebeziumSettings.PORT;
@@ -14,7 +14,7 @@ import io.tidewater.checks.Review;
 import io.tidewater.checks.Spelling;
 import io.tidewater.format.Finding;
 import io.tidewater.format.TableName;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import io.tidewater.source.debezium.DebeziumSettings;
 import io.tidewater.source.mysql.Inspection;
 import io.tidewater.source.poll.SyncRules;
@@ -74,7 +74,7 @@ public final class SourceChecks {
         new ArrayList<>(
             ConnectSettings.checkRows(
                 Maps.filterKeys(settings, key -> !key.startsWith("errors.deadletterqueue."))));
-    if (ConnectSettings.text(settings, "key.converter").matches(".*ByteArray(Converter)?")) {
+    if (ConnectSettings.isBytes(ConnectSettings.text(settings, "key.converter"))) {
       findings.add(
           Finding.error(
               "key.converter",

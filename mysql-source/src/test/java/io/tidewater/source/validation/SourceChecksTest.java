@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidewater.format.Finding;
 import io.tidewater.source.MySqlSourceTask;
-import io.tidewater.source.SourceConfig;
+import io.tidewater.source.config.SourceConfig;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,4 +1,4 @@
-package io.tidewater.format.envelope;
+package io.tidewater.format.rows;
 
 import static java.util.Objects.requireNonNull;
 

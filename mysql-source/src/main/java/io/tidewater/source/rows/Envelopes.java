@@ -1,4 +1,4 @@
-package io.tidewater.source.envelope;
+package io.tidewater.source.rows;
 
 import io.tidewater.format.Batch;
 import io.tidewater.format.Change;
@@ -7,8 +7,8 @@ import io.tidewater.format.FileOrigin;
 import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
 import io.tidewater.format.batch.BatchReader;
-import io.tidewater.format.envelope.RowPlace;
-import io.tidewater.format.envelope.Skeleton;
+import io.tidewater.format.rows.RowPlace;
+import io.tidewater.format.rows.Skeleton;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

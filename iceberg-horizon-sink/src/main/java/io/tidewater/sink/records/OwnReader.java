@@ -4,8 +4,8 @@ import io.tidewater.format.Envelope;
 import io.tidewater.format.Mark;
 import io.tidewater.format.batch.BatchReader;
 import io.tidewater.format.batch.Unreadable;
-import io.tidewater.format.envelope.RowPlace;
-import io.tidewater.format.envelope.Skeleton;
+import io.tidewater.format.rows.RowPlace;
+import io.tidewater.format.rows.Skeleton;
 import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.stream.TableStats;
 import io.tidewater.sink.stream.TableWriter;
@@ -32,8 +32,8 @@ import org.slf4j.LoggerFactory;
  * Gives a {@link TopicReader} the source's batches, which in the {@code debezium} format it first
  * puts together again.
  */
-public final class OwnRecords implements RecordReader {
-  private static final Logger LOG = LoggerFactory.getLogger(OwnRecords.class);
+public final class OwnReader implements RecordReader {
+  private static final Logger LOG = LoggerFactory.getLogger(OwnReader.class);
 
   private final String topic;
   private final TopicReader reader;
@@ -46,7 +46,7 @@ public final class OwnRecords implements RecordReader {
   private long firstOffset = -1;
   private long firstBatchOffset = -1;
 
-  public OwnRecords(TableWriter.Context context, String topic, TableStats stats) {
+  public OwnReader(TableWriter.Context context, String topic, TableStats stats) {
     this.topic = topic;
     this.reader = new TopicReader(context, topic, stats);
   }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Strings;
 import io.tidewater.format.TableName;
 import io.tidewater.source.copy.Database;
-import io.tidewater.source.poll.Polls;
+import io.tidewater.source.poll.PollQueries;
 import io.tidewater.source.poll.Sync;
 import io.tidewater.source.schema.ColumnType;
 import io.tidewater.source.schema.TableDef;
@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each run in a read-only transaction. */
-final class MySqlPolls implements Polls {
+final class MySqlPollQueries implements PollQueries {
   private static final Pattern BOUND = Pattern.compile("-?[0-9][0-9 :.-]*");
   // The lowest time that MySQL's own clock will still show, in UTC or in its zone, where it may be
   // about to go back.
@@ -33,7 +33,7 @@ final class MySqlPolls implements Polls {
   private final Links links;
   private final UnaryOperator<String> names;
 
-  MySqlPolls(Links links, UnaryOperator<String> names) {
+  MySqlPollQueries(Links links, UnaryOperator<String> names) {
     this.links = links;
     this.names = names;
   }

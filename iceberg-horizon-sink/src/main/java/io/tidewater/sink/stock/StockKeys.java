@@ -1,7 +1,8 @@
-package io.tidewater.sink.records;
+package io.tidewater.sink.stock;
 
 import io.tidewater.format.TableName;
 import io.tidewater.sink.layout.WriteMode;
+import io.tidewater.sink.records.ConnectType;
 import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.tables.TableSettings;
 import java.util.HashSet;

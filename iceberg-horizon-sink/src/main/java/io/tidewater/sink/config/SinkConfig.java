@@ -1,4 +1,4 @@
-package io.tidewater.sink;
+package io.tidewater.sink.config;
 
 import static io.tidewater.checks.ConnectSettings.text;
 
@@ -8,7 +8,7 @@ import io.tidewater.sink.catalog.Destination;
 import io.tidewater.sink.catalog.LeanRestCatalog;
 import io.tidewater.sink.horizon.HorizonSettings;
 import io.tidewater.sink.horizon.Refusals;
-import io.tidewater.sink.records.Defaults;
+import io.tidewater.sink.stock.Defaults;
 import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.tables.TableRules;
 import java.net.URI;
@@ -30,6 +30,8 @@ public final class SinkConfig extends AbstractConfig {
   public static final String URI = CATALOG + ".uri";
   public static final String TOKEN = CATALOG + ".token";
 
+  public static final String ASSIGNOR = "consumer.override.partition.assignment.strategy";
+  public static final String WHOLE_TOPICS = "io.tidewater.sink.WholeTopicAssignor";
   private static final String TYPE = CATALOG + ".type";
 
   private static final String COMMIT_INTERVAL = "commit.interval.ms";
@@ -174,6 +176,12 @@ public final class SinkConfig extends AbstractConfig {
     return problems;
   }
 
+  /** Whether several tasks could each get some partitions of a stock connector's topic. */
+  public static boolean maySplitTopics(Map<String, String> settings) {
+    return ConnectSettings.carriesRows(settings)
+        && !text(settings, ASSIGNOR).startsWith(WHOLE_TOPICS);
+  }
+
   public static TableRules tableRules(Map<String, String> settings) {
     return new TableRules(settings, new HorizonSettings(settings).isUsed());
   }
@@ -217,7 +225,7 @@ public final class SinkConfig extends AbstractConfig {
     return text(settings, FAILURE_ACTION).equalsIgnoreCase("pause");
   }
 
-  Defaults defaults() {
+  public Defaults defaults() {
     return getBoolean(TRUSTS_DEFAULTS)
         ? Defaults.TRUSTED
         : ConnectSettings.mayReplaceNulls(settings) ? Defaults.DOUBTED : Defaults.KEPT;
@@ -227,15 +235,15 @@ public final class SinkConfig extends AbstractConfig {
     return Duration.ofMillis(getLong(COMMIT_INTERVAL));
   }
 
-  Duration retryTimeout() {
+  public Duration retryTimeout() {
     return Duration.ofMillis(getLong(RETRY_TIMEOUT));
   }
 
-  int threads() {
+  public int threads() {
     return getInt(THREADS);
   }
 
-  Path cacheDirectory() {
+  public Path cacheDirectory() {
     return TemporaryFiles.directory(getString(CACHE_DIRECTORY));
   }
 

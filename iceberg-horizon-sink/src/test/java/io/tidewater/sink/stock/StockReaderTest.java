@@ -1,10 +1,11 @@
-package io.tidewater.sink.records;
+package io.tidewater.sink.stock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Longs;
 import io.tidewater.sink.commit.TestTable;
+import io.tidewater.sink.records.ConnectType;
 import io.tidewater.sink.stream.Patience;
 import io.tidewater.sink.stream.TableStats;
 import io.tidewater.sink.stream.TableWriter;
@@ -29,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StockRecordsTest {
+class StockReaderTest {
   private static final String TOPIC = "server.db.t";
   private static final Schema KEY = SchemaBuilder.struct().field("id", Schema.INT32_SCHEMA).build();
   private static final Schema NARROW = row().field("n", Schema.OPTIONAL_INT32_SCHEMA).build();
@@ -44,7 +45,7 @@ class StockRecordsTest {
   private final List<SinkRecord> deadLetters = new ArrayList<>();
   @TempDir Path cache;
   private TestTable table;
-  private StockRecords reader;
+  private StockReader reader;
   private Defaults defaults = Defaults.KEPT;
   private boolean setsAside;
   private String topic = TOPIC;
@@ -260,10 +261,10 @@ class StockRecordsTest {
     }
     Patience patience = new Patience(InstantSource.system(), pause -> {}, Duration.ofSeconds(5));
     reader =
-        new StockRecords(
+        new StockReader(
             new TableWriter.Context(
                 name -> table.store(Long.MAX_VALUE), Duration.ofHours(1), cache, patience),
-            new StockRecords.Context(
+            new StockReader.Context(
                 table::settings,
                 defaults,
                 setsAside

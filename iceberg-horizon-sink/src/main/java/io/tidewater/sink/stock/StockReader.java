@@ -1,10 +1,14 @@
-package io.tidewater.sink.records;
+package io.tidewater.sink.stock;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Futures;
+import io.tidewater.format.ReplicationException;
 import io.tidewater.format.TableName;
+import io.tidewater.sink.records.BadRecord;
+import io.tidewater.sink.records.RecordReader;
+import io.tidewater.sink.records.Records;
 import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.stream.Progress;
 import io.tidewater.sink.stream.Restarts;
@@ -29,8 +33,8 @@ import org.slf4j.LoggerFactory;
  * Keeps a writer going on all partitions of a stock connector's topic. Each new writer starts from
  * the offsets in its table.
  */
-public final class StockRecords implements RecordReader {
-  private static final Logger LOG = LoggerFactory.getLogger(StockRecords.class);
+public final class StockReader implements RecordReader {
+  private static final Logger LOG = LoggerFactory.getLogger(StockReader.class);
 
   /**
    * What the stock topics of a task share.
@@ -54,7 +58,7 @@ public final class StockRecords implements RecordReader {
   private @Nullable StockWriter writer;
 
   /** The partitions are those that the task has. They may change while this reads them. */
-  public StockRecords(
+  public StockReader(
       TableWriter.Context writers,
       Context context,
       String topic,
@@ -197,7 +201,16 @@ public final class StockRecords implements RecordReader {
   private Map<Integer, Long> restart(RuntimeException fault) {
     boolean started = writer != null;
     close();
-    restarts.after(fault);
+    // The store's own cures name a setting of Tidewater's source.
+    restarts.after(
+        fault instanceof ReplicationException
+                && String.valueOf(fault.getMessage()).contains("recopy.tables")
+            ? new Halt(
+                    "topic " + topic,
+                    String.valueOf(fault.getMessage()).replaceFirst("\\.$", ""),
+                    "A stock connector has no recopy.tables. " + StockColumns.SNAPSHOT_AGAIN)
+                .because(fault)
+            : fault);
     return started ? fromDurable() : Map.of();
   }
 

@@ -1,5 +1,6 @@
-package io.tidewater.sink.records;
+package io.tidewater.sink.stock;
 
+import io.tidewater.sink.records.Records;
 import java.util.Date;
 import java.util.Set;
 import org.apache.kafka.connect.data.Struct;

@@ -1,4 +1,4 @@
-package io.tidewater.sink.records;
+package io.tidewater.sink.stock;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,8 @@ import io.tidewater.format.Position;
 import io.tidewater.format.TableName;
 import io.tidewater.format.TableShape;
 import io.tidewater.sink.layout.WriteMode;
+import io.tidewater.sink.records.BadRecord;
+import io.tidewater.sink.records.Records;
 import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.stream.OpenTable;
 import io.tidewater.sink.stream.Progress;

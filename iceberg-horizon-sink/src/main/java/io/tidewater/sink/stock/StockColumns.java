@@ -1,4 +1,4 @@
-package io.tidewater.sink.records;
+package io.tidewater.sink.stock;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -9,6 +9,7 @@ import io.tidewater.format.TableShape;
 import io.tidewater.format.ValueType;
 import io.tidewater.format.batch.RowBytes;
 import io.tidewater.sink.layout.Form;
+import io.tidewater.sink.records.ConnectType;
 import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.tables.TableSettings;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package io.tidewater.source.envelope;
+package io.tidewater.source.rows;
 
 import io.tidewater.format.Change;
 import io.tidewater.format.Column;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What polling asks of MySQL. It needs only SELECT, and writes nothing. Safe for several threads.
  */
-public interface Polls {
+public interface PollQueries {
   /** The rows of one run, all from one read view. */
   interface Read extends Database.Reader {
     RowMapping mapping();

@@ -1,4 +1,4 @@
-package io.tidewater.sink.records;
+package io.tidewater.sink.stock;
 
 /** Whether a cell that equals its column's default can have been NULL in MySQL. */
 public enum Defaults {

@@ -1,5 +1,5 @@
 /** The {@code debezium} format: batches as one standard envelope a row. */
 @NullMarked
-package io.tidewater.source.envelope;
+package io.tidewater.source.rows;
 
 import org.jspecify.annotations.NullMarked;

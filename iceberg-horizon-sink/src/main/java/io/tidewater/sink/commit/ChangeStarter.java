@@ -22,13 +22,13 @@ import org.apache.iceberg.TableMetadata;
  * Decides how changes start: on which layout, and whether they replace the table's rows or are
  * compared with them.
  */
-final class Layouts {
+final class ChangeStarter {
   private final TableName name;
   private final TableSettings settings;
   private final PinnedTable table;
   private final LiveFiles live;
 
-  Layouts(TableName name, TableSettings settings, PinnedTable table, LiveFiles live) {
+  ChangeStarter(TableName name, TableSettings settings, PinnedTable table, LiveFiles live) {
     this.name = name;
     this.settings = settings;
     this.table = table;

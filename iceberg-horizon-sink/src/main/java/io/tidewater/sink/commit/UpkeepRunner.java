@@ -36,8 +36,8 @@ import org.slf4j.LoggerFactory;
  * Keeps one table tidy: runs one job at a time in the background, and commits compactions on the
  * writer's thread. A job's failure never stops the table.
  */
-final class Upkeep implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+final class UpkeepRunner implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(UpkeepRunner.class);
   // Shared by all tasks in the worker, as its cores and its heap are.
   private static final Semaphore JOBS =
       new Semaphore(Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 4)), true);
@@ -46,7 +46,7 @@ final class Upkeep implements AutoCloseable {
 
   private final Workplace workplace;
   private final TableName name;
-  private final TableSettings.Care care;
+  private final TableSettings.Upkeep upkeep;
   private final PinnedTable table;
   private final LiveFiles live;
   private @Nullable CompletableFuture<Optional<Compaction>> job;
@@ -55,10 +55,10 @@ final class Upkeep implements AutoCloseable {
   private Instant nextSweep;
   private int commitsToExpiry;
 
-  Upkeep(Workplace workplace, TableName name, PinnedTable table, LiveFiles live) {
+  UpkeepRunner(Workplace workplace, TableName name, PinnedTable table, LiveFiles live) {
     this.workplace = workplace;
     this.name = name;
-    this.care = workplace.destination().settings(name).care();
+    this.upkeep = workplace.destination().settings(name).upkeep();
     this.table = table;
     this.live = live;
     this.nextSweep = now().plus(FIRST_SWEEP);
@@ -67,10 +67,10 @@ final class Upkeep implements AutoCloseable {
   /** With these, each commit merges manifests, and the catalog removes old metadata files. */
   Map<String, String> properties(TableMetadata base) {
     Map<String, String> properties = new HashMap<>();
-    if (care.compacts()) {
+    if (upkeep.compacts()) {
       properties.put(TableProperties.MANIFEST_MIN_MERGE_COUNT, "16");
     }
-    if (care.deletes() && base.propertyAsBoolean(TableProperties.GC_ENABLED, true)) {
+    if (upkeep.deletes() && base.propertyAsBoolean(TableProperties.GC_ENABLED, true)) {
       properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
     }
     properties.keySet().removeAll(base.properties().keySet());
@@ -90,8 +90,8 @@ final class Upkeep implements AutoCloseable {
     if (job != null || now().isBefore(notBefore)) {
       return;
     }
-    if (care.deletes() && (commitsToExpiry <= 0 || now().isAfter(nextSweep))) {
-      commitsToExpiry = care.snapshots() / 5;
+    if (upkeep.deletes() && (commitsToExpiry <= 0 || now().isAfter(nextSweep))) {
+      commitsToExpiry = upkeep.snapshots() / 5;
       Instant committedAt = now();
       boolean sweeps = committedAt.isAfter(nextSweep);
       nextSweep = sweeps ? committedAt.plus(Cleanup.ABANDONED_AFTER) : nextSweep;
@@ -130,7 +130,7 @@ final class Upkeep implements AutoCloseable {
     BaseTable whole = workplace.destination().load(name);
     if (whole != null
         && PropertyUtil.propertyAsBoolean(whole.properties(), TableProperties.GC_ENABLED, true)) {
-      Cleanup.expireSnapshots(whole, care.snapshots(), committedAt);
+      Cleanup.expireSnapshots(whole, upkeep.snapshots(), committedAt);
       if (sweeps) {
         Cleanup.removeAbandoned(whole, committedAt);
       }
@@ -138,7 +138,7 @@ final class Upkeep implements AutoCloseable {
   }
 
   private void startCompaction() {
-    if (!care.compacts()) {
+    if (!upkeep.compacts()) {
       return;
     }
     BaseTable pinned = table.view();

@@ -1,4 +1,4 @@
-package io.tidewater.source;
+package io.tidewater.source.config;
 
 import static io.tidewater.checks.Validators.matches;
 import static io.tidewater.checks.Validators.parses;
@@ -12,8 +12,8 @@ import io.tidewater.format.TableName;
 import io.tidewater.format.TemporaryFiles;
 import io.tidewater.source.capture.CaptureSettings;
 import io.tidewater.source.debezium.DebeziumSettings;
-import io.tidewater.source.envelope.Envelopes;
 import io.tidewater.source.poll.SyncRules;
+import io.tidewater.source.rows.Envelopes;
 import io.tidewater.source.value.TypeOptions;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -234,7 +234,7 @@ public final class SourceConfig extends AbstractConfig {
     return debezium;
   }
 
-  String connectorName() {
+  public String connectorName() {
     return String.valueOf(originals().getOrDefault("name", topicPrefix()));
   }
 
@@ -288,7 +288,7 @@ public final class SourceConfig extends AbstractConfig {
   }
 
   /** Empty for the batch format. */
-  Optional<Envelopes.Options> envelopes() {
+  public Optional<Envelopes.Options> envelopes() {
     return sendsEnvelopes(settings)
         ? Optional.of(
             new Envelopes.Options(
@@ -302,7 +302,7 @@ public final class SourceConfig extends AbstractConfig {
         : Optional.empty();
   }
 
-  boolean stopIfPurged() {
+  public boolean stopIfPurged() {
     return getString(PURGED).equalsIgnoreCase("stop");
   }
 
@@ -318,11 +318,11 @@ public final class SourceConfig extends AbstractConfig {
     return getInt(COPY_RATE);
   }
 
-  Duration retryTimeout() {
+  public Duration retryTimeout() {
     return Duration.ofMillis(getLong(RETRY_TIMEOUT));
   }
 
-  Path cacheDirectory() {
+  public Path cacheDirectory() {
     return TemporaryFiles.directory(getString(CACHE_DIRECTORY));
   }
 

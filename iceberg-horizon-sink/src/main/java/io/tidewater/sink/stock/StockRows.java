@@ -1,8 +1,10 @@
-package io.tidewater.sink.records;
+package io.tidewater.sink.stock;
 
 import io.tidewater.format.Column;
 import io.tidewater.format.TableName;
 import io.tidewater.format.ValueType;
+import io.tidewater.sink.records.BadRecord;
+import io.tidewater.sink.records.ConnectType;
 import io.tidewater.sink.stream.Halt;
 import io.tidewater.sink.tables.TableSettings;
 import java.util.ArrayList;

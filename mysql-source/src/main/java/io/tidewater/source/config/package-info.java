@@ -1,0 +1,5 @@
+/** The source's settings. */
+@NullMarked
+package io.tidewater.source.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -102,7 +102,7 @@ abstract class CommitFaults extends HorizonDrill {
 
     // More than the S3 client tries by itself.
     awaitFinished(inject(uploadOf(".parquet"), 14, Fault.answer(503)), 14);
-    awaitFinished(inject(uploadOf("-m0.avro"), 7, Fault.drop()), 7);
+    awaitFinished(inject(uploadOf("-m0-"), 7, Fault.drop()), 7);
     awaitFinished(inject(uploadOf("/snap-"), 6, Fault.afterApplying(Fault.answer(500))), 6);
     awaitFinished(inject(uploadOf(""), 2, Fault.answer(403)), 2);
     Injection reads = inject(bank(Operation.STORAGE_READ), 7, Fault.answer(500));
@@ -148,7 +148,7 @@ abstract class CommitFaults extends HorizonDrill {
         List.of(
             () -> hold(uploadOf(".parquet").and(uploadOf("deletes").negate())),
             () -> hold(uploadOf("deletes")),
-            () -> hold(uploadOf("-m0.avro")),
+            () -> hold(uploadOf("-m0-")),
             () -> hold(uploadOf("/snap-")),
             () -> hold(bank(Operation.COMMIT)),
             () -> inject(bank(Operation.COMMIT), 1, Fault.holdReply()),

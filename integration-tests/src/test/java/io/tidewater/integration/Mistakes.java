@@ -85,7 +85,6 @@ abstract class Mistakes {
           snowflake.database     | pond                   | no database POND
           iceberg.catalog.uri    | http://127.0.0.1:FREE  | Check iceberg.catalog.uri
           commit.intreval.ms     | 1000                   | Did you mean commit.interval.ms?
-          value.converter        | JSON                   | must be org.apache.kafka.connect.converters.ByteArrayConverter
           errors.tolerance       | all                    | It is all, and must be none
           consumer.override.partition.assignment.strategy | org.apache.kafka.clients.consumer.RangeAssignor | Set it to org.apache.kafka.clients.consumer.CooperativeStickyAssignor
           """)

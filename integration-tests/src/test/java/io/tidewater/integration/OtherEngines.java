@@ -145,7 +145,7 @@ abstract class OtherEngines {
       textBlock =
           """
           mirror      | 3 | NULL                  | [1, c, null] [3, a, null]
-          soft-delete | 2 | _deleted              | [1, c, false] [2, b, true] [3, a, false]
+          soft-delete | 2 | gone                  | [1, c, false] [2, b, true] [3, a, false]
           history     | 3 | _valid_to IS NOT NULL | [1, a, true] [1, c, false] [2, b, true] [3, a, false]
           append      | 2 | _op                   | [1, a, r] [1, c, u] [2, b, r] [2, null, d] [3, a, r]
           """)
@@ -156,6 +156,7 @@ abstract class OtherEngines {
             .sink(FORMAT, format)
             .sink("iceberg.tables.write-mode", mode)
             .sink("iceberg.tables.partition-by", "region, month(day)")
+            .sink("iceberg.tables.rename-columns", "_deleted:gone") // Spark reserves that name.
             .sink("iceberg.tables.key-hash-column", "_key")) {
       pipeline.execute(
           "CREATE TABLE t (id INT PRIMARY KEY, region CHAR(1), day DATE DEFAULT '2030-01-02');"
@@ -181,6 +182,26 @@ abstract class OtherEngines {
           .containsExactlyInAnyOrderElementsOf(
               PrintedRows.parse(schema, spark.sql("SELECT * FROM " + name)));
       new Commands(sandbox, pipeline).expect(0, "verify");
+      pipeline.discard();
+    }
+  }
+
+  @Test
+  void pyIcebergReadsSoftDeletesUnderTheDefaultName(Sandbox sandbox) throws IOException {
+    try (Pipeline pipeline =
+        Pipeline.fresh(sandbox, "soft").sink("iceberg.tables.write-mode", "soft-delete")) {
+      pipeline.execute("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2)");
+      pipeline.deploy();
+      pipeline.await("the copy", () -> Observed.rows(pipeline, "t", "id").size() == 2);
+      long copied = Observed.table(pipeline, "t").currentSnapshot().snapshotId();
+      pipeline.execute("DELETE FROM t WHERE id = 2");
+      pipeline.await(
+          "the delete",
+          () -> Observed.table(pipeline, "t").currentSnapshot().snapshotId() != copied);
+
+      assertThat(PyIceberg.rows(sandbox, pipeline.database() + ".t", folder))
+          .map(row -> row.path(0).asText() + " " + row.path(row.size() - 1).asText())
+          .containsExactlyInAnyOrder("1 False", "2 True");
       pipeline.discard();
     }
   }

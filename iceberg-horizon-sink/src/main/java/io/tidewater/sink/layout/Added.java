@@ -1,5 +1,6 @@
 package io.tidewater.sink.layout;
 
+import io.tidewater.format.TableShape;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -37,9 +38,11 @@ public enum Added {
     this.doc = doc;
   }
 
-  NestedField field(Form form) {
-    return NestedField.optional(
-        0, form.names().of(this == KEY_HASH ? form.keyHash() : column), type, doc);
+  /** A rename of its name is meant for it, unless the source has a column of that name. */
+  NestedField field(Form form, TableShape shape) {
+    String name = this == KEY_HASH ? form.keyHash() : column;
+    boolean taken = shape.columns().stream().anyMatch(other -> other.name().equalsIgnoreCase(name));
+    return NestedField.optional(0, taken ? form.names().of(name) : form.column(name), type, doc);
   }
 
   public boolean is(NestedField field) {

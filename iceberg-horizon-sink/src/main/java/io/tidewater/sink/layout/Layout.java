@@ -193,7 +193,7 @@ public record Layout(
               IcebergTypes.of(column.type()),
               Strings.emptyToNull(column.doc())));
     }
-    form.added().forEach(kind -> fields.add(apart(kind.field(form), "_", fields)));
+    form.added().forEach(kind -> fields.add(apart(kind.field(form, shape), "_", fields)));
     return fields;
   }
 

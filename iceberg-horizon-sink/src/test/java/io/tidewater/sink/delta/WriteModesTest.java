@@ -229,6 +229,25 @@ class WriteModesTest {
     assertThat(table.rows("id", "_deleted")).containsExactly("[1, false]");
   }
 
+  @Test
+  void anAddedColumnIsRenamedInPlace() {
+    TestTable table = new TestTable(cache, 2).set("write-mode", "soft-delete");
+    try (TestTopic topic = new TestTopic(table, cache)) {
+      topic.copy(SHAPE, false, 1, List.of());
+      topic.send(SHAPE, 2, new Change.Insert(row(1, "a")));
+      topic.commit();
+      table.set("rename-columns", "_Deleted:gone");
+      for (int id = 2; id <= 3; id++) {
+        topic.crash();
+        topic.send(SHAPE, id + 1, new Change.Insert(row(id, "b")));
+        topic.commit();
+      }
+    }
+    assertThat(table.load().schema().findField("_deleted")).isNull();
+    assertThat(table.rows("id", "gone"))
+        .containsExactlyInAnyOrder("[1, false]", "[2, false]", "[3, false]");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -191,8 +191,14 @@ public final class Inspection {
     findings.add(
         Finding.error(
             USER,
-            "%1$s lacks %2$s%3$s. Run GRANT %2$s ON %4$s TO %1$s"
-                    .formatted(account, privilege, detail, scope)
-                + (privilege.startsWith("REPLICATION") ? ". " + SyncRules.WITHOUT_BINLOG : "")));
+            "%1$s lacks %2$s%3$s. %5$s GRANT %2$s ON %4$s TO %1$s"
+                .formatted(
+                    account,
+                    privilege,
+                    detail,
+                    scope,
+                    privilege.startsWith("REPLICATION")
+                        ? SyncRules.WITHOUT_BINLOG + ". Otherwise run"
+                        : "Run")));
   }
 }

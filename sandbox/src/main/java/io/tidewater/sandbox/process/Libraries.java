@@ -64,14 +64,17 @@ public final class Libraries {
     return read(classpath);
   }
 
-  /** Fills a plugin's folder with the JARs of these artifacts, but for those that a worker has. */
+  /**
+   * Fills a plugin's folder with the JARs of these artifacts, but for those that would hide the
+   * worker's. Kafka's clients hide nothing, and Debezium needs a class that Kafka 4.4 lacks.
+   */
   public static Path plugin(Path folder, String name, List<String> artifacts) throws IOException {
     Files.createDirectories(folder);
     for (Path jar : resolve(name, artifacts)) {
       if (!jar.getFileName()
           .toString()
           .matches(
-              "(jackson-(core|databind|annotations)|slf4j|kafka-clients|connect-(api|json|runtime|transforms))-.*")) {
+              "(jackson-(core|databind|annotations)|slf4j|connect-(api|json|runtime|transforms))-.*")) {
         Files.copy(jar, folder.resolve(jar.getFileName()), StandardCopyOption.REPLACE_EXISTING);
       }
     }

@@ -96,8 +96,8 @@ public final class SinkConfig extends AbstractConfig {
               10_000L,
               ConfigDef.Range.atLeast(1),
               Importance.HIGH,
-              "How long a change waits for its table's commit. The end of a copy is committed at"
-                  + " once.")
+              "How long a change waits for its table's commit. The end of a copy or of a large"
+                  + " backlog is committed at once.")
           .define(
               FAILURE_ACTION,
               ConfigDef.Type.STRING,

@@ -121,7 +121,7 @@ public final class Modes {
     System.out.println("  " + phase);
     double base = 0;
     for (Mode mode : chosen) {
-      Race.awaitFlushedPages(pipeline);
+      Quiet.await(sandbox, pipeline);
       Meter.Reading reading = meter.measure(phase + " " + mode.name, rows, () -> work.accept(mode));
       sandbox.connect().stop(mode.name + "-source");
       base = mode.name.equals(DEFAULT) ? reading.rate() : base;

@@ -102,7 +102,7 @@ public final class Race {
     List<Double> sizes = new ArrayList<>();
     for (Contender contender : contenders) {
       String who = contender.getClass().getSimpleName();
-      awaitFlushedPages(pipeline);
+      Quiet.await(sandbox, pipeline);
       long stored = kafkaBytes(contender);
       Meter.Reading reading =
           meter.measure(name + " " + who, rows, () -> phase.accept(contender, rows));
@@ -123,24 +123,6 @@ public final class Race {
           rates.get(0) / rates.get(1),
           sizes.get(0) / sizes.get(1));
     }
-  }
-
-  /** MySQL would otherwise finish the benchmark's own writes in the first contender's time. */
-  static void awaitFlushedPages(Pipeline pipeline) {
-    pipeline.execute(
-        "SET GLOBAL innodb_max_dirty_pages_pct_lwm = 0, GLOBAL innodb_max_dirty_pages_pct = 0");
-    pipeline.await(
-        "MySQL to flush and purge",
-        () ->
-            pipeline
-                    .session()
-                    .number(
-                        "SELECT SUM(count) FROM information_schema.innodb_metrics WHERE name IN"
-                            + " ('buffer_pool_pages_dirty', 'trx_rseg_history_len')")
-                < 1000);
-    pipeline.execute(
-        "SET GLOBAL innodb_max_dirty_pages_pct = DEFAULT, GLOBAL innodb_max_dirty_pages_pct_lwm ="
-            + " DEFAULT");
   }
 
   private long kafkaBytes(Contender contender) {

@@ -64,7 +64,6 @@ public final class StockTopic {
     long records = rows + changes.getAsLong();
     awaitRecords(records);
     source.remove();
-    Race.awaitFlushedPages(pipeline);
     // Apache's sink needs no keys, and ours gets their columns by name, so neither pays for them.
     Map<String, String> reading = converters();
     reading.putAll(
@@ -75,9 +74,11 @@ public final class StockTopic {
             "10000"));
     for (String round : List.of("warm", "timed")) {
       Peer apache = new Peer("apache" + round, sandbox, pipeline, table);
+      Quiet.await(sandbox, pipeline);
       Meter.Reading theirs =
           meter.measure("Apache " + round, records, () -> apache.append(records, topic, reading));
       apache.remove();
+      Quiet.await(sandbox, pipeline);
       Meter.Reading ours =
           meter.measure("Tidewater " + round, records, () -> upsert(round, records, reading));
       sandbox.connect().delete(round);

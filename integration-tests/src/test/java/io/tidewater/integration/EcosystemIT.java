@@ -193,6 +193,26 @@ class EcosystemIT {
   }
 
   @Test
+  void changesThatRetentionRemovedUnreadStopTheTable() {
+    try (Pipeline pipeline = stock("expired", "json")) {
+      pipeline.execute("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
+      pipeline.deploy();
+      pipeline.awaitEqual();
+      sandbox.connect().stop(pipeline.sinkName());
+      pipeline.execute("INSERT INTO t VALUES (2), (3), (4)");
+      TableTopic topic = new TableTopic(sandbox.broker(), pipeline, "t");
+      pipeline.await("the changes", () -> topic.end() == 4);
+      topic.expire(3);
+      sandbox.connect().resume(pipeline.sinkName());
+
+      assertThat(pipeline.awaitFailure(pipeline.sinkName()))
+          .contains("offsets 1 to 2 of partition 0 were removed before they were read");
+      assertThat(Observed.rows(pipeline, "t", "id")).containsExactly("[1]");
+      pipeline.discard();
+    }
+  }
+
+  @Test
   void theSourcesEnvelopesInAvroAreExactAndReadableByOthers() throws IOException {
     try (Pipeline pipeline =
         Pipeline.fresh(sandbox, "envelopes")

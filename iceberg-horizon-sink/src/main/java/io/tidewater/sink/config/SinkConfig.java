@@ -37,6 +37,7 @@ public final class SinkConfig extends AbstractConfig {
   private static final String COMMIT_INTERVAL = "commit.interval.ms";
   private static final String RETRY_TIMEOUT = "retry.timeout.ms";
   private static final String TRUSTS_DEFAULTS = "debezium.trust.defaults";
+  private static final String TRUSTS_GAPS = "debezium.trust.gaps";
   private static final String FAILURE_ACTION = "table.failure.action";
   private static final String CONCURRENCY = "commit.concurrency";
   private static final Map<String, String> CATALOG_DEFAULTS =
@@ -120,6 +121,13 @@ public final class SinkConfig extends AbstractConfig {
               Importance.LOW,
               "For a stock connector's topic: take a column's default for its value, even where a"
                   + " converter or transform may have put it in place of NULL.")
+          .define(
+              TRUSTS_GAPS,
+              ConfigDef.Type.BOOLEAN,
+              false,
+              Importance.LOW,
+              "For a stock connector's topic: go on past missing offsets, even where retention may"
+                  + " have removed them.")
           .define(
               RETRY_TIMEOUT,
               ConfigDef.Type.LONG,
@@ -229,6 +237,10 @@ public final class SinkConfig extends AbstractConfig {
     return getBoolean(TRUSTS_DEFAULTS)
         ? Defaults.TRUSTED
         : ConnectSettings.mayReplaceNulls(settings) ? Defaults.DOUBTED : Defaults.KEPT;
+  }
+
+  public boolean trustsGaps() {
+    return getBoolean(TRUSTS_GAPS);
   }
 
   public Duration commitInterval() {

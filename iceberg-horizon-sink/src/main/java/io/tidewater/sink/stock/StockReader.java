@@ -17,7 +17,6 @@ import io.tidewater.sink.stream.TableStats;
 import io.tidewater.sink.stream.TableWriter;
 import io.tidewater.sink.tables.TableSettings;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,24 +25,22 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a writer going on all partitions of a stock connector's topic. Each new writer starts from
  * the offsets in its table.
  */
 public final class StockReader implements RecordReader {
-  private static final Logger LOG = LoggerFactory.getLogger(StockReader.class);
-
   /**
    * What the stock topics of a task share.
    *
+   * @param trustsGaps the operator says that no skipped offset held a change
    * @param deadLetters takes the records that cannot be applied, if the operator asked for that
    */
   public record Context(
       Function<TableName, TableSettings> settings,
       Defaults defaults,
+      boolean trustsGaps,
       @Nullable ErrantRecordReporter deadLetters) {}
 
   private final TableWriter.Context writers;
@@ -52,8 +49,7 @@ public final class StockReader implements RecordReader {
   private final Set<Integer> partitions;
   private final TableStats stats;
   private final Restarts restarts;
-  // The partitions that no record has come from since they were sought.
-  private final Set<Integer> sought = new HashSet<>();
+  private final Continuity continuity;
   private Map<Integer, Long> durable = Map.of();
   private @Nullable StockWriter writer;
 
@@ -70,6 +66,7 @@ public final class StockReader implements RecordReader {
     this.partitions = partitions;
     this.stats = stats;
     this.restarts = new Restarts(writers.patience(), topic);
+    this.continuity = new Continuity(topic, context.trustsGaps, writers.patience().clock());
   }
 
   /** Debezium ends a topic's name with those of the database and the table. */
@@ -83,24 +80,7 @@ public final class StockReader implements RecordReader {
   public Map<Integer, Long> accept(SinkRecord record) {
     stats.waitsSince(Records.sentAt(record));
     try {
-      if (writer == null) {
-        return start();
-      }
-      checkOffset(record, writer.offsets().getOrDefault(record.originalKafkaPartition(), 0L));
-      try {
-        if (!(record.value() == null || record.value() instanceof Struct)
-            || Records.isOwn(record)) {
-          throw new BadRecord(
-              "topic " + topic,
-              "a record is no event of a stock connector",
-              "Let only that connector write to the topic");
-        }
-        writer.apply(record);
-      } catch (BadRecord e) {
-        setAside(record, e, writer);
-      }
-      writer.pass(record);
-      return Map.of();
+      return writer == null ? start() : follow(record, writer);
     } catch (RuntimeException e) {
       Map<Integer, Long> again = new HashMap<>(restart(e));
       again.putIfAbsent(record.originalKafkaPartition(), record.originalKafkaOffset());
@@ -154,31 +134,55 @@ public final class StockReader implements RecordReader {
             stats);
     stats.entered(Progress.Phase.LIVE.label());
     durable = Map.copyOf(writer.offsets());
-    sought.addAll(partitions);
+    continuity.reset();
     return fromDurable();
   }
 
-  private void checkOffset(SinkRecord record, long expected) {
-    boolean first = sought.remove(record.originalKafkaPartition());
+  private Map<Integer, Long> follow(SinkRecord record, StockWriter open) {
+    int partition = record.originalKafkaPartition();
     long offset = record.originalKafkaOffset();
-    if (offset < expected) {
-      throw first
-          ? new Halt(
+    long expected = open.offsets().getOrDefault(partition, 0L);
+    return switch (continuity.judge(partition, offset, expected)) {
+      case NEXT -> {
+        take(record, open);
+        yield Map.of();
+      }
+      case LOOK_BACK -> Map.of(partition, expected - 1);
+      case STILL_THERE -> Map.of();
+      case LOST -> {
+        // What came before the gap could not be read a second time.
+        open.tick(true);
+        throw new Halt(
+            "topic " + topic,
+            "offsets %s to %s of partition %s were removed before they were read"
+                .formatted(expected, offset - 1, partition),
+            "Raise the topic's retention, have the connector snapshot the table into a new topic,"
+                + " and drop the Iceberg table. If compaction, a filter or a transaction's marker"
+                + " explains the gap, set debezium.trust.gaps to true");
+      }
+      case MADE_ANEW ->
+          throw new Halt(
               "topic " + topic,
               "it ends before the offsets that its table has, so it was made anew or has lost"
                   + " records",
-              "Drop the Iceberg table, and have the connector snapshot the table again")
-          : new Rewind("Connect has gone back in it");
+              "Drop the Iceberg table, and have the connector snapshot the table again");
+      case WENT_BACK -> throw new Rewind("Connect has gone back in it");
+    };
+  }
+
+  private void take(SinkRecord record, StockWriter open) {
+    try {
+      if (!(record.value() == null || record.value() instanceof Struct) || Records.isOwn(record)) {
+        throw new BadRecord(
+            "topic " + topic,
+            "a record is no event of a stock connector",
+            "Let only that connector write to the topic");
+      }
+      open.apply(record);
+    } catch (BadRecord e) {
+      setAside(record, e, open);
     }
-    if (first && offset > expected) {
-      LOG.warn(
-          "Partition {} of {} goes on at offset {}, not {}. Unless those were compacted or filtered"
-              + " away, its table lacks them",
-          record.originalKafkaPartition(),
-          topic,
-          offset,
-          expected);
-    }
+    open.pass(record);
   }
 
   private void setAside(SinkRecord record, BadRecord fault, StockWriter open) {

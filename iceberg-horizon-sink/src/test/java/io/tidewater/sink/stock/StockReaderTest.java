@@ -11,9 +11,10 @@ import io.tidewater.sink.stream.TableStats;
 import io.tidewater.sink.stream.TableWriter;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StockReaderTest {
   private static final String TOPIC = "server.db.t";
@@ -48,6 +50,9 @@ class StockReaderTest {
   private StockReader reader;
   private Defaults defaults = Defaults.KEPT;
   private boolean setsAside;
+  private boolean trustsGaps;
+  private Duration waited = Duration.ZERO;
+  private int seeks;
   private String topic = TOPIC;
   private long time;
 
@@ -172,6 +177,59 @@ class StockReaderTest {
     assertThatThrownBy(() -> read(0)).hasMessageContaining("made anew");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void recordsThatExpiredUnreadStopTheTableUnlessGapsAreTrusted(boolean restarts) {
+    send(0, "c", NARROW, 0, 1);
+    read(0);
+    send(0, "u", NARROW, 0, 2);
+    send(0, "c", NARROW, 2, 1);
+    remove(0, 2);
+    if (restarts) {
+      restart();
+    }
+    assertThatThrownBy(() -> read(0))
+        .hasMessageContainingAll("offsets 1 to 1 of partition 0", "debezium.trust.gaps");
+    assertThat(table.rows("id", "n")).containsExactly("[0, 1]");
+
+    trustsGaps = true;
+    restart();
+    read(0);
+    assertThat(table.rows("id", "n")).containsExactlyInAnyOrder("[0, 1]", "[2, 1]");
+  }
+
+  @Test
+  void recordsThatExpiredAfterTheyWereReadAreNoLoss() {
+    send(0, "c", NARROW, 0, 1);
+    read(0);
+    remove(0, 1);
+    send(0, "c", NARROW, 2, 1);
+    restart();
+    read(0);
+    assertThat(table.rows("id")).containsExactlyInAnyOrder("[0]", "[2]");
+  }
+
+  @Test
+  void theMarkersOfTransactionsCostOneLookAndHideNoLaterLoss() {
+    table.set("write-mode", "append");
+    send(0, "c", NARROW, 0, 0);
+    read(0);
+    seeks = 0;
+    for (int n = 1; n <= 3; n++) {
+      partitions.get(0).add(null);
+      send(0, "u", NARROW, 0, n);
+    }
+    read(0);
+    assertThat(table.rows("n")).containsExactlyInAnyOrder("[0]", "[1]", "[2]", "[3]");
+    assertThat(seeks).isEqualTo(1);
+
+    waited = Duration.ofHours(1);
+    send(0, "u", NARROW, 0, 4);
+    send(0, "u", NARROW, 0, 5);
+    remove(0, 8);
+    assertThatThrownBy(() -> read(0)).hasMessageContaining("offsets 7 to 7");
+  }
+
   @Test
   void aBadRecordStopsTheTableUnlessItMayBeSetAside() {
     send(0, "c", NARROW, 0, 1);
@@ -259,7 +317,7 @@ class StockReaderTest {
     if (reader != null) {
       reader.close();
     }
-    Patience patience = new Patience(InstantSource.system(), pause -> {}, Duration.ofSeconds(5));
+    Patience patience = new Patience(() -> Instant.now().plus(waited), pause -> {}, Duration.ofSeconds(5));
     reader =
         new StockReader(
             new TableWriter.Context(
@@ -267,6 +325,7 @@ class StockReaderTest {
             new StockReader.Context(
                 table::settings,
                 defaults,
+                trustsGaps,
                 setsAside
                     ? (record, error) -> CompletableFuture.runAsync(() -> deadLetters.add(record))
                     : null),
@@ -276,12 +335,20 @@ class StockReaderTest {
     Arrays.fill(positions, 0);
   }
 
+  /** Leaves a range of partition 0's offsets without records. */
+  private void remove(int from, int to) {
+    Collections.fill(partitions.get(0).subList(from, to), null);
+  }
+
   /** Reads one partition to its end, and commits. */
   private void read(int partition) {
     List<SinkRecord> records = partitions.get(partition);
     do {
       while (positions[partition] < records.size()) {
-        seek(reader.accept(records.get(positions[partition]++)));
+        SinkRecord record = records.get(positions[partition]++);
+        if (record != null) {
+          seek(reader.accept(record));
+        }
       }
       seek(reader.tick(true));
     } while (positions[partition] < records.size());
@@ -289,6 +356,7 @@ class StockReaderTest {
 
   /** As Kafka does, an offset past the end leads to the start. */
   private void seek(Map<Integer, Long> offsets) {
+    seeks += offsets.size();
     offsets.forEach(
         (partition, offset) ->
             positions[partition] =

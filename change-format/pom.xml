@@ -10,6 +10,10 @@
   <artifactId>change-format</artifactId>
   <description>The model that source and sink share, and its encoding</description>
 
+  <properties>
+    <maven.compiler.release>${worker.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.avro</groupId>

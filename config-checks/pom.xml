@@ -10,6 +10,10 @@
   <artifactId>config-checks</artifactId>
   <description>The validation of settings that source and sink share</description>
 
+  <properties>
+    <maven.compiler.release>${worker.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tidewater</groupId>

@@ -11,6 +11,7 @@
   <description>Sink plugin: Tidewater's and Debezium's topics into Apache Iceberg tables</description>
 
   <properties>
+    <maven.compiler.release>${worker.release}</maven.compiler.release>
     <plugin.title>Tidewater Iceberg Horizon Sink</plugin.title>
     <plugin.type>sink</plugin.type>
     <trimmed.artifact>org.apache.iceberg:iceberg-aws-bundle</trimmed.artifact>
@@ -55,7 +56,7 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
+      <version>2.22.0</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -105,14 +106,14 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-storage-file-datalake</artifactId>
-      <version>12.28.0</version>
+      <version>12.30.2</version>
       <scope>runtime</scope>
     </dependency>
     <!-- Without these native libraries, Netty uses the JDK's TLS and sockets. -->
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-core-http-netty</artifactId>
-      <version>1.16.5</version>
+      <version>1.18.0</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -132,7 +133,7 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-identity</artifactId>
-      <version>1.18.4</version>
+      <version>1.19.1</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -145,7 +146,7 @@
     <dependency>
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-storage</artifactId>
-      <version>2.78.0</version>
+      <version>2.82.0</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -278,6 +279,7 @@
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
+      <!-- Iceberg calls its internals, so this is the release that Iceberg was built with. -->
       <version>1.17.1</version>
       <exclusions>
         <exclusion>
@@ -306,17 +308,18 @@
     <dependency>
       <groupId>org.roaringbitmap</groupId>
       <artifactId>RoaringBitmap</artifactId>
-      <version>1.6.23</version>
+      <!-- The major version that Iceberg writes deletion vectors with. -->
+      <version>1.8.0</version>
     </dependency>
     <dependency>
       <groupId>it.unimi.dsi</groupId>
       <artifactId>fastutil-core</artifactId>
-      <version>8.5.18</version>
+      <version>8.5.19</version>
     </dependency>
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
-      <version>0.22.0</version>
+      <version>0.32.0</version>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -326,7 +329,7 @@
     <dependency>
       <groupId>com.nimbusds</groupId>
       <artifactId>nimbus-jose-jwt</artifactId>
-      <version>10.10</version>
+      <version>10.11.1</version>
     </dependency>
   </dependencies>
 

@@ -11,6 +11,7 @@
   <description>Source plugin: MySQL's binlog, table copies and polled queries into Kafka</description>
 
   <properties>
+    <maven.compiler.release>${worker.release}</maven.compiler.release>
     <plugin.title>Tidewater MySQL Source</plugin.title>
     <plugin.type>source</plugin.type>
     <trimmed.artifact>io.debezium:debezium-connector-mysql</trimmed.artifact>
@@ -65,7 +66,7 @@
     <dependency>
       <groupId>org.apache.sshd</groupId>
       <artifactId>sshd-core</artifactId>
-      <version>2.20.1</version>
+      <version>2.21.0</version>
       <exclusions>
         <exclusion>
           <groupId>org.slf4j</groupId>

@@ -11,7 +11,7 @@
   <description>The whole stack on one machine, for the demo, the tests and the benchmarks</description>
 
   <properties>
-    <jetty.version>12.0.34</jetty.version>
+    <jetty.version>12.1.16</jetty.version>
   </properties>
 
   <dependencies>
@@ -118,12 +118,12 @@
     <dependency>
       <groupId>com.nimbusds</groupId>
       <artifactId>nimbus-jose-jwt</artifactId>
-      <version>10.10</version>
+      <version>10.11.1</version>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.53.4.0</version>
+      <version>3.55.0.0</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

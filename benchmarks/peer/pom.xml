@@ -13,6 +13,11 @@
   <packaging>pom</packaging>
   <description>Stock Debezium and Apache's Iceberg sink, as one plugin folder</description>
 
+  <properties>
+    <!-- The release that the peer's settings were tuned on. -->
+    <debezium.version>3.7.1.Final</debezium.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.debezium</groupId>

@@ -9,13 +9,15 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>sandbox-kafka</artifactId>
-  <packaging>pom</packaging>
-  <description>The class path of the sandbox's broker and worker: Kafka and its logging, nothing else</description>
+  <description>The class path of the sandbox's broker and worker: Kafka, its logging and the worker's main class</description>
 
   <properties>
+    <maven.compiler.release>${worker.release}</maven.compiler.release>
+    <!-- Apache's Iceberg sink, the benchmark's peer, does not run on 4.4. -->
+    <kafka.version>4.3.2</kafka.version>
     <!-- What Kafka's own distribution gives to plugins. -->
     <slf4j.version>1.7.36</slf4j.version>
-    <log4j.version>2.25.4</log4j.version>
+    <log4j.version>2.26.1</log4j.version>
   </properties>
 
   <dependencies>
@@ -42,7 +44,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

@@ -17,9 +17,20 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.18.2</version>
+        <version>2.21.2</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- Spark's own Hadoop does not run on Java 25. -->
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -28,7 +39,8 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.0.4</version>
+      <!-- The newest line that Iceberg has a runtime for. -->
+      <version>4.1.4</version>
       <exclusions>
         <!-- Large, and only for streaming. -->
         <exclusion>
@@ -39,7 +51,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-spark-runtime-4.0_2.13</artifactId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>${iceberg.version}</version>
       <scope>runtime</scope>
     </dependency>

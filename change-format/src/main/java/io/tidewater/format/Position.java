@@ -23,12 +23,11 @@ public final class Position {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static Position of(Map<String, List<Long>> bounds) {
     Position position = new Position();
-    bounds.forEach(
-        (origin, pairs) -> {
-          for (int i = 0; i < pairs.size(); i += 2) {
-            position.add(origin, pairs.get(i), pairs.get(i + 1));
-          }
-        });
+    bounds.forEach((origin, pairs) -> {
+      for (int i = 0; i < pairs.size(); i += 2) {
+        position.add(origin, pairs.get(i), pairs.get(i + 1));
+      }
+    });
     return position;
   }
 
@@ -36,13 +35,12 @@ public final class Position {
   @JsonValue
   public Map<String, List<Long>> bounds() {
     Map<String, List<Long>> bounds = new TreeMap<>();
-    ranges.forEach(
-        (origin, set) ->
-            bounds.put(
-                origin,
-                set.asRanges().stream()
-                    .flatMap(range -> Stream.of(range.lowerEndpoint(), range.upperEndpoint() - 1))
-                    .toList()));
+    ranges.forEach((origin, set) ->
+        bounds.put(
+            origin,
+            set.asRanges().stream()
+                .flatMap(range -> Stream.of(range.lowerEndpoint(), range.upperEndpoint() - 1))
+                .toList()));
     return bounds;
   }
 
@@ -61,11 +59,10 @@ public final class Position {
 
   public boolean containsAll(Position other) {
     return other.ranges.entrySet().stream()
-        .allMatch(
-            entry -> {
-              RangeSet<Long> set = ranges.get(entry.getKey());
-              return set != null && set.enclosesAll(entry.getValue());
-            });
+        .allMatch(entry -> {
+          RangeSet<Long> set = ranges.get(entry.getKey());
+          return set != null && set.enclosesAll(entry.getValue());
+        });
   }
 
   /** The highest number of an origin, or 0. */

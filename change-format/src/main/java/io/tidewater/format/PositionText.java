@@ -14,13 +14,12 @@ public final class PositionText {
     Stream<String> places =
         position.bounds().keySet().stream()
             .filter(origin -> origin.startsWith(FileOrigin.PREFIX))
-            .map(
-                origin ->
-                    "file %s offset %s on %s"
-                        .formatted(
-                            FileOrigin.file(position.last(origin)),
-                            FileOrigin.offset(position.last(origin)),
-                            origin.substring(FileOrigin.PREFIX.length())));
+            .map(origin ->
+                "file %s offset %s on %s"
+                    .formatted(
+                        FileOrigin.file(position.last(origin)),
+                        FileOrigin.offset(position.last(origin)),
+                        origin.substring(FileOrigin.PREFIX.length())));
     return Stream.concat(Stream.of(gtidSet(position)), places)
         .filter(part -> !part.isEmpty())
         .collect(Collectors.joining("; "));

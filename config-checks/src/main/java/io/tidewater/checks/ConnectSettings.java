@@ -96,10 +96,8 @@ public final class ConnectSettings {
             Stream.of(CONVERTER).filter(key -> text(settings, key).matches("|.*Json(Converter)?")),
             aliases(settings).stream()
                 .map(alias -> TRANSFORMS + "." + alias)
-                .filter(
-                    key ->
-                        text(settings, key + ".type")
-                            .matches(".*(ExtractNewRecordState|\\$Value)")))
+                .filter(key ->
+                    text(settings, key + ".type").matches(".*(ExtractNewRecordState|\\$Value)")))
         .anyMatch(key -> !text(settings, key + KEEPS_NULLS).equalsIgnoreCase("false"));
   }
 

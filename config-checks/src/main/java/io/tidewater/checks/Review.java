@@ -44,12 +44,11 @@ public final class Review {
   Review(ConfigDef definition, Map<String, String> candidate, Duration limit) {
     this.limit = limit;
     this.deadline = Instant.now().plus(limit);
-    candidate.forEach(
-        (name, value) -> {
-          if (value != null) {
-            settings.put(name, value);
-          }
-        });
+    candidate.forEach((name, value) -> {
+      if (value != null) {
+        settings.put(name, value);
+      }
+    });
     var values = definition.validateAll(settings);
     for (ConfigDef.ConfigKey key : definition.configKeys().values()) {
       Matcher reference = REFERENCE.matcher(settings.getOrDefault(key.name, "").strip());
@@ -90,12 +89,11 @@ public final class Review {
   /** Adds errors by setting, except those that only follow from an earlier one of that setting. */
   public void addErrors(Map<String, String> problems) {
     List<String> earlier = errors();
-    problems.forEach(
-        (name, problem) -> {
-          if (!earlier.contains(name)) {
-            error(name, problem);
-          }
-        });
+    problems.forEach((name, problem) -> {
+      if (!earlier.contains(name)) {
+        error(name, problem);
+      }
+    });
   }
 
   /** Starts a check of a server, beside the others. It must end by itself, sooner or later. */

@@ -31,12 +31,11 @@ public final class Scopes {
   public Scopes(Map<String, String> settings, String all, String named) {
     this.all = all;
     this.named = named;
-    settings.forEach(
-        (key, value) -> {
-          if (value != null && (key.startsWith(all) || key.startsWith(named))) {
-            this.settings.put(key, value.strip());
-          }
-        });
+    settings.forEach((key, value) -> {
+      if (value != null && (key.startsWith(all) || key.startsWith(named))) {
+        this.settings.put(key, value.strip());
+      }
+    });
   }
 
   /** The value for one table, or else for all, or else empty. */
@@ -48,24 +47,22 @@ public final class Scopes {
   public Optional<String> own(Object table, String setting) {
     String key = named + table + "." + setting;
     return Optional.ofNullable(settings.get(key))
-        .or(
-            () ->
-                settings.entrySet().stream()
-                    .filter(entry -> entry.getKey().equalsIgnoreCase(key))
-                    .map(Map.Entry::getValue)
-                    .findFirst());
+        .or(() ->
+            settings.entrySet().stream()
+                .filter(entry -> entry.getKey().equalsIgnoreCase(key))
+                .map(Map.Entry::getValue)
+                .findFirst());
   }
 
   /** By the rest of their names, the settings that start with a prefix. */
   public Map<String, String> withPrefix(Object table, String prefix) {
     Map<String, String> found = new HashMap<>();
     for (String start : List.of(all + prefix, named + table + "." + prefix)) {
-      settings.forEach(
-          (key, value) -> {
-            if (key.regionMatches(true, 0, start, 0, start.length())) {
-              found.put(key.substring(start.length()), value);
-            }
-          });
+      settings.forEach((key, value) -> {
+        if (key.regionMatches(true, 0, start, 0, start.length())) {
+          found.put(key.substring(start.length()), value);
+        }
+      });
     }
     return found;
   }
@@ -73,12 +70,11 @@ public final class Scopes {
   /** By table, as it was typed, the values of a setting. */
   public Map<String, String> named(String setting) {
     Map<String, String> found = new TreeMap<>();
-    settings.forEach(
-        (key, value) -> {
-          if (key.startsWith(named) && key.substring(named.length()).endsWith("." + setting)) {
-            found.put(key.substring(named.length(), key.length() - setting.length() - 1), value);
-          }
-        });
+    settings.forEach((key, value) -> {
+      if (key.startsWith(named) && key.substring(named.length()).endsWith("." + setting)) {
+        found.put(key.substring(named.length(), key.length() - setting.length() - 1), value);
+      }
+    });
     return found;
   }
 
@@ -96,31 +92,30 @@ public final class Scopes {
             .toList();
     Map<String, String> problems = new TreeMap<>();
     Maps.filterKeys(settings, key -> key.startsWith(named))
-        .forEach(
-            (key, value) -> {
-              String rest = key.substring(named.length());
-              Optional<String> setting =
-                  known.stream()
-                      .filter(name -> rest.matches("(?s).+\\..+\\." + Pattern.quote(name)))
-                      .max(Comparator.comparingInt(String::length));
-              if (setting.isPresent()) {
-                ConfigDef.ConfigKey model =
-                    requireNonNull(definition.configKeys().get(all + setting.get()));
-                try {
-                  Object parsed = ConfigDef.parseType(key, value, model.type);
-                  if (model.validator != null) {
-                    model.validator.ensureValid(key, parsed);
-                  }
-                } catch (ConfigException e) {
-                  problems.put(key, String.valueOf(e.getMessage()));
-                }
-              } else if (!open.test(rest)) {
-                problems.put(
-                    key,
-                    "%s is no setting. Write %s<database>.<table>. and then one of %s"
-                        .formatted(key, named, String.join(", ", known)));
+        .forEach((key, value) -> {
+          String rest = key.substring(named.length());
+          Optional<String> setting =
+              known.stream()
+                  .filter(name -> rest.matches("(?s).+\\..+\\." + Pattern.quote(name)))
+                  .max(Comparator.comparingInt(String::length));
+          if (setting.isPresent()) {
+            ConfigDef.ConfigKey model =
+                requireNonNull(definition.configKeys().get(all + setting.get()));
+            try {
+              Object parsed = ConfigDef.parseType(key, value, model.type);
+              if (model.validator != null) {
+                model.validator.ensureValid(key, parsed);
               }
-            });
+            } catch (ConfigException e) {
+              problems.put(key, String.valueOf(e.getMessage()));
+            }
+          } else if (!open.test(rest)) {
+            problems.put(
+                key,
+                "%s is no setting. Write %s<database>.<table>. and then one of %s"
+                    .formatted(key, named, String.join(", ", known)));
+          }
+        });
     return problems;
   }
 
@@ -131,10 +126,9 @@ public final class Scopes {
             .map(table -> (named + table + ".").toLowerCase(Locale.ROOT))
             .collect(Collectors.toSet());
     return settings.keySet().stream()
-        .filter(
-            key ->
-                key.startsWith(named)
-                    && starts.stream().noneMatch(key.toLowerCase(Locale.ROOT)::startsWith))
+        .filter(key ->
+            key.startsWith(named)
+                && starts.stream().noneMatch(key.toLowerCase(Locale.ROOT)::startsWith))
         .toList();
   }
 }

@@ -90,11 +90,10 @@ public final class IcebergSinkTask extends SinkTask {
       }
     }
     running.writers.failure().ifPresent(this::end);
-    lanes.forEach(
-        (topic, lane) -> {
-          seek(topic, lane.service());
-          lane.failure().ifPresent(cause -> tableFailed(topic, cause, running.pausesTables));
-        });
+    lanes.forEach((topic, lane) -> {
+      seek(topic, lane.service());
+      lane.failure().ifPresent(cause -> tableFailed(topic, cause, running.pausesTables));
+    });
     holdBack();
     if (ending != null) {
       long unfinished = lanes.values().stream().filter(lane -> !lane.finish()).count();
@@ -133,32 +132,29 @@ public final class IcebergSinkTask extends SinkTask {
   /** Pauses the topics that cannot go on, or have more than their share of the queue. */
   private void holdBack() {
     long busy = lanes.values().stream().filter(lane -> lane.queuedBytes() > 0).count();
-    lanes.forEach(
-        (topic, lane) -> {
-          if (ending != null || failed.contains(topic) || lane.queuedBytes() * busy > QUEUE_BYTES) {
-            paused.add(topic);
-            context.pause(partitions(topic));
-          } else if (paused.remove(topic)) {
-            context.resume(partitions(topic));
-          }
-        });
+    lanes.forEach((topic, lane) -> {
+      if (ending != null || failed.contains(topic) || lane.queuedBytes() * busy > QUEUE_BYTES) {
+        paused.add(topic);
+        context.pause(partitions(topic));
+      } else if (paused.remove(topic)) {
+        context.resume(partitions(topic));
+      }
+    });
   }
 
   @Override
   public Map<TopicPartition, OffsetAndMetadata> preCommit(
       Map<TopicPartition, OffsetAndMetadata> consumed) {
     Map<TopicPartition, OffsetAndMetadata> durable = new HashMap<>();
-    lanes.forEach(
-        (topic, lane) ->
-            lane.durableOffsets()
-                .forEach(
-                    (number, offset) -> {
-                      TopicPartition partition = new TopicPartition(topic, number);
-                      OffsetAndMetadata reached = consumed.get(partition);
-                      if (reached != null && offset <= reached.offset()) {
-                        durable.put(partition, new OffsetAndMetadata(offset));
-                      }
-                    }));
+    lanes.forEach((topic, lane) ->
+        lane.durableOffsets()
+            .forEach((number, offset) -> {
+              TopicPartition partition = new TopicPartition(topic, number);
+              OffsetAndMetadata reached = consumed.get(partition);
+              if (reached != null && offset <= reached.offset()) {
+                durable.put(partition, new OffsetAndMetadata(offset));
+              }
+            }));
     return durable;
   }
 

@@ -76,10 +76,8 @@ final class TopicLane {
       return Map.of();
     }
     Map<Integer, Long> seeks = new HashMap<>(rewind);
-    queue.forEach(
-        item ->
-            seeks.putIfAbsent(
-                item.record.originalKafkaPartition(), item.record.originalKafkaOffset()));
+    queue.forEach(item ->
+        seeks.putIfAbsent(item.record.originalKafkaPartition(), item.record.originalKafkaOffset()));
     clear();
     rewind = Map.of();
     return seeks;

@@ -39,15 +39,12 @@ public final class WholeTopicAssignor implements ConsumerPartitionAssignor {
     Map<String, Subscription> members = new TreeMap<>(group.groupSubscription());
     SetMultimap<String, String> wanting = TreeMultimap.create();
     SetMultimap<String, String> owners = TreeMultimap.create();
-    members.forEach(
-        (member, subscription) -> {
-          subscription.topics().stream()
-              .filter(cluster.topics()::contains)
-              .forEach(topic -> wanting.put(topic, member));
-          subscription
-              .ownedPartitions()
-              .forEach(partition -> owners.put(partition.topic(), member));
-        });
+    members.forEach((member, subscription) -> {
+      subscription.topics().stream()
+          .filter(cluster.topics()::contains)
+          .forEach(topic -> wanting.put(topic, member));
+      subscription.ownedPartitions().forEach(partition -> owners.put(partition.topic(), member));
+    });
     int share = IntMath.divide(wanting.keySet().size(), members.size(), RoundingMode.CEILING);
     SetMultimap<String, String> topics = HashMultimap.create();
     List<String> homeless = new ArrayList<>();
@@ -73,9 +70,8 @@ public final class WholeTopicAssignor implements ConsumerPartitionAssignor {
                     topics.get(member).stream()
                         .filter(topic -> Set.of(member).containsAll(owners.get(topic)))
                         .flatMap(topic -> cluster.partitionsForTopic(topic).stream())
-                        .map(
-                            partition ->
-                                new TopicPartition(partition.topic(), partition.partition()))
+                        .map(partition ->
+                            new TopicPartition(partition.topic(), partition.partition()))
                         .toList())));
   }
 }

@@ -46,7 +46,9 @@ final class Writers implements AutoCloseable {
   Writers(SinkConfig config, @Nullable ErrantRecordReporter deadLetters) {
     this.config = config;
     this.destination = config.destination();
-    this.stock = new StockReader.Context(destination::settings, config.defaults(), config.trustsGaps(), deadLetters);
+    this.stock =
+        new StockReader.Context(
+            destination::settings, config.defaults(), config.trustsGaps(), deadLetters);
     this.pool = Executors.newFixedThreadPool(config.threads(), threads("tidewater-writer-%d"));
     // A bad login should show at once, and not when the first record comes.
     this.opening =

@@ -21,10 +21,9 @@ class WholeTopicAssignorTest {
           "",
           List.of(),
           TOPICS.stream()
-              .flatMap(
-                  topic ->
-                      IntStream.range(0, 6)
-                          .mapToObj(number -> new PartitionInfo(topic, number, null, null, null)))
+              .flatMap(topic ->
+                  IntStream.range(0, 6)
+                      .mapToObj(number -> new PartitionInfo(topic, number, null, null, null)))
               .toList(),
           Set.of(),
           Set.of());

@@ -238,10 +238,9 @@ final class Bank implements AutoCloseable {
         () ->
             pipeline
                 .table(TABLE)
-                .filter(
-                    table ->
-                        table.currentSnapshot() != null
-                            && Totals.of(table, table.currentSnapshot()).rows() >= accounts)
+                .filter(table ->
+                    table.currentSnapshot() != null
+                        && Totals.of(table, table.currentSnapshot()).rows() >= accounts)
                 .isPresent());
   }
 

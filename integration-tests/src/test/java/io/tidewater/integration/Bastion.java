@@ -27,10 +27,8 @@ final class Bastion implements AutoCloseable {
         installed.isPresent()
             ? installed.get()
             : Programs.fromCondaForge("openssh", "openssh", "sshd")
-                .orElseThrow(
-                    () ->
-                        new IOException(
-                            "Cannot find sshd: install OpenSSH's server, or micromamba"));
+                .orElseThrow(() ->
+                    new IOException("Cannot find sshd: install OpenSSH's server, or micromamba"));
     Path keygen = Programs.onPath("ssh-keygen").orElse(sshd.resolveSibling("ssh-keygen"));
     for (String[] key :
         new String[][] {

@@ -83,9 +83,8 @@ abstract class CommitFaults extends HorizonDrill {
                 Operation.LOAD_TABLE,
                 Operation.CREATE_TABLE,
                 Operation.COMMIT)
-            .map(
-                kind ->
-                    inject(billed().and(call -> call.operation() == kind), 2, Fault.answer(429)))
+            .map(kind ->
+                inject(billed().and(call -> call.operation() == kind), 2, Fault.answer(429)))
             .toList();
 
     drill.resumeSink();

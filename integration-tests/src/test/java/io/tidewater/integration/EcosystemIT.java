@@ -74,7 +74,7 @@ class EcosystemIT {
                         Libraries.plugin(
                             folder.resolve("debezium"),
                             "debezium-current",
-                            List.of("io.debezium:debezium-connector-mysql:3.7.1.Final")),
+                            List.of("io.debezium:debezium-connector-mysql:3.8.0.Final")),
                         Libraries.plugin(
                             folder.resolve("transforms"),
                             "iceberg-transforms",
@@ -157,20 +157,19 @@ class EcosystemIT {
           .sink("errors.deadletterqueue.topic.name", "dead")
           .sink("errors.deadletterqueue.topic.replication.factor", "1")
           .deploy();
-      flavours.forEach(
-          (name, settings) -> {
-            Map<String, String> sink = new HashMap<>(pipeline.sinkConfig());
-            sink.putAll(settings);
-            sink.putAll(
-                Map.of(
-                    "transforms",
-                    "t",
-                    "iceberg.tables",
-                    pipeline.database() + "." + name,
-                    "errors.tolerance",
-                    "none"));
-            sandbox.connect().put(name, sink);
-          });
+      flavours.forEach((name, settings) -> {
+        Map<String, String> sink = new HashMap<>(pipeline.sinkConfig());
+        sink.putAll(settings);
+        sink.putAll(
+            Map.of(
+                "transforms",
+                "t",
+                "iceberg.tables",
+                pipeline.database() + "." + name,
+                "errors.tolerance",
+                "none"));
+        sandbox.connect().put(name, sink);
+      });
       pipeline.await("the snapshot", () -> pipeline.table("t").isPresent());
       write(pipeline, random, 100);
       for (String name : flavours.keySet()) {

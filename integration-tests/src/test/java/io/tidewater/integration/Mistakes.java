@@ -210,10 +210,8 @@ abstract class Mistakes {
           .hasMessageContainingAll(
               "log_bin is OFF", "value.converter: It is", "copy.thread: There is no");
       // A config that was stored earlier meets the same check when its task starts.
-      assertThatThrownBy(
-              () ->
-                  new io.tidewater.source.mysql.MySqlServer(
-                      new SourceConfig(plain).debezium(), true))
+      assertThatThrownBy(() ->
+              new io.tidewater.source.mysql.MySqlServer(new SourceConfig(plain).debezium(), true))
           .isInstanceOf(ReplicationException.class)
           .hasMessageContaining("log_bin is OFF");
 

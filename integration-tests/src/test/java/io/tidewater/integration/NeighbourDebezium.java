@@ -65,10 +65,9 @@ final class NeighbourDebezium {
     sandbox
         .connect()
         .failure(NAME)
-        .ifPresent(
-            trace -> {
-              throw new AssertionError("Debezium failed: " + trace);
-            });
+        .ifPresent(trace -> {
+          throw new AssertionError("Debezium failed: " + trace);
+        });
     return topic.read(0).stream()
         .map(value -> Json.read(new String(value, UTF_8), JsonNode.class).path("payload"))
         .filter(event -> event.path("op").asText().equals(operation))

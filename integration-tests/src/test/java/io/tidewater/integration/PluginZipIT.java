@@ -100,10 +100,8 @@ class PluginZipIT {
         .map(Map.Entry::getKey)
         // Each of Parquet's JARs has the part of a library that it uses, and Debezium's share one
         // class.
-        .filteredOn(
-            entry ->
-                entry.matches(
-                    "(?!META-INF/|module-info|shaded/parquet/|io/debezium/Module).*\\.class"))
+        .filteredOn(entry ->
+            entry.matches("(?!META-INF/|module-info|shaded/parquet/|io/debezium/Module).*\\.class"))
         .isEmpty();
     assertThat(zip.owners().keySet())
         .filteredOn(

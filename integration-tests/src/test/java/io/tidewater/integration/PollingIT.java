@@ -230,11 +230,10 @@ class PollingIT {
               "[[1, 0], [2, 0], [3, 0], [4, 0]]",
               "update",
               "[[1, 0], [2, 1], [3, 0]]")
-          .forEach(
-              (name, rows) ->
-                  pipeline.await(
-                      name + " to be " + rows,
-                      () -> Observed.rows(pipeline, name, "code", "n").toString().equals(rows)));
+          .forEach((name, rows) ->
+              pipeline.await(
+                  name + " to be " + rows,
+                  () -> Observed.rows(pipeline, name, "code", "n").toString().equals(rows)));
       assertThat(new Commands(sandbox, pipeline).expect(0, "verify").out()).contains("3 equal");
       pipeline.discard();
     }

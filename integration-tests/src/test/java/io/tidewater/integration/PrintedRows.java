@@ -21,12 +21,11 @@ final class PrintedRows {
 
   static List<List<Object>> parse(Schema schema, JsonNode rows) {
     return Streams.stream(rows)
-        .map(
-            row ->
-                Streams.mapWithIndex(
-                        Streams.stream(row),
-                        (cell, i) -> value(schema.columns().get((int) i).type(), cell))
-                    .toList())
+        .map(row ->
+            Streams.mapWithIndex(
+                    Streams.stream(row),
+                    (cell, i) -> value(schema.columns().get((int) i).type(), cell))
+                .toList())
         .toList();
   }
 

@@ -63,14 +63,13 @@ final class Prometheus implements AutoCloseable {
   }
 
   void awaitReady() {
-    process.awaitReady(
-        () -> {
-          try {
-            return !query("up == 1").isEmpty();
-          } catch (UncheckedIOException starting) {
-            return false;
-          }
-        });
+    process.awaitReady(() -> {
+      try {
+        return !query("up == 1").isEmpty();
+      } catch (UncheckedIOException starting) {
+        return false;
+      }
+    });
   }
 
   /** The series that an expression has now. */

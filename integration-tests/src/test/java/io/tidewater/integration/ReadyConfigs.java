@@ -61,11 +61,10 @@ abstract class ReadyConfigs {
           secrets.resolve("secrets.properties"),
           "token=%s\nclient-secret=%s\npassphrase=phrase\n"
               .formatted(user.accessToken(), user.clientSecret()));
-      sink.replaceAll(
-          (name, value) ->
-              value
-                  .replace("/etc/tidewater", secrets.toString())
-                  .replace("/var/run/secrets/snowflake", secrets.toString()));
+      sink.replaceAll((name, value) ->
+          value
+              .replace("/etc/tidewater", secrets.toString())
+              .replace("/var/run/secrets/snowflake", secrets.toString()));
       sink.replace("snowflake.account", Account.NAME);
       sink.replace("snowflake.role", user.role());
       sink.replace("snowflake.user", user.name());

@@ -65,9 +65,8 @@ class SettingsReferenceTest {
     assertThat(
             Stream.of(SourceConfig.DEFINITION, SinkConfig.DEFINITION)
                 .flatMap(definition -> definition.configKeys().values().stream()))
-        .filteredOn(
-            key ->
-                key.name.matches(".*(password|passphrase|secret.*|token|credential|private\\.key)"))
+        .filteredOn(key ->
+            key.name.matches(".*(password|passphrase|secret.*|token|credential|private\\.key)"))
         .isNotEmpty()
         .allSatisfy(key -> assertThat(key.type).as(key.name).isEqualTo(ConfigDef.Type.PASSWORD));
   }

@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Lane.Second
 class StockWorkersIT {
-  // The other tests have Kafka 4.3 and Java 17.
-  private static final String EACH_VALUE_ONCE = "3.9-25-standalone|4.4-25-distributed";
+  // The other tests have Kafka 4.3 and Java 25.
+  private static final String EACH_VALUE_ONCE = "3.9-17-standalone|4.4-17-distributed";
 
   static List<Named<WorkerKind>> workers() {
     List<Named<WorkerKind>> kinds = new ArrayList<>();

@@ -61,14 +61,13 @@ class ValuesIT {
     Random random = new Random(1);
     String doubles =
         IntStream.range(0, 6000)
-            .mapToObj(
-                i -> {
-                  double value =
-                      i % 2 == 0
-                          ? Double.longBitsToDouble(random.nextLong() & ~(1L << 52))
-                          : random.nextInt(100_000) * Math.pow(10, random.nextInt(50) - 28);
-                  return "(%d, '[%s]')".formatted(i, value);
-                })
+            .mapToObj(i -> {
+              double value =
+                  i % 2 == 0
+                      ? Double.longBitsToDouble(random.nextLong() & ~(1L << 52))
+                      : random.nextInt(100_000) * Math.pow(10, random.nextInt(50) - 28);
+              return "(%d, '[%s]')".formatted(i, value);
+            })
             .collect(Collectors.joining(", "));
     try (Pipeline pipeline = Pipeline.fresh(sandbox, "json")) {
       streamsAsItCopies(

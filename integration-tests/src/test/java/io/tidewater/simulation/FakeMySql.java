@@ -277,10 +277,9 @@ final class FakeMySql implements Database {
     return new TableDef(
         table,
         IntStream.range(0, width)
-            .mapToObj(
-                i ->
-                    new ColumnDef(
-                        i + 1, "c" + i, ColumnType.of(Kind.INT), i > 0, ColumnDef.Role.PLAIN, ""))
+            .mapToObj(i ->
+                new ColumnDef(
+                    i + 1, "c" + i, ColumnType.of(Kind.INT), i > 0, ColumnDef.Role.PLAIN, ""))
             .toList(),
         width,
         table.equals(KEYLESS)

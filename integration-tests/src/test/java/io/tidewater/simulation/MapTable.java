@@ -41,14 +41,12 @@ final class MapTable {
   List<String> rows() {
     List<String> all = new ArrayList<>();
     rows.values()
-        .forEach(
-            equal ->
-                equal.forEach(
-                    (row, count) ->
-                        all.addAll(
-                            count < 0
-                                ? List.of("missing " + row)
-                                : Collections.nCopies(count, row.toString()))));
+        .forEach(equal ->
+            equal.forEach((row, count) ->
+                all.addAll(
+                    count < 0
+                        ? List.of("missing " + row)
+                        : Collections.nCopies(count, row.toString()))));
     return all.stream().sorted().toList();
   }
 
@@ -204,24 +202,17 @@ final class MapTable {
     } else if (change instanceof Change.Cascade cascade) {
       table
           .values()
-          .removeIf(
-              equal ->
-                  equal.keySet().stream().anyMatch(row -> row.get(1).equals(cascade.match()[1])));
+          .removeIf(equal ->
+              equal.keySet().stream().anyMatch(row -> row.get(1).equals(cascade.match()[1])));
     } else if (change instanceof Change.Truncate) {
       table.clear();
     } else if (change instanceof Change.Alter alter) {
       List<Map<List<Object>, Integer>> old = List.copyOf(table.values());
       table.clear();
       Object added = alter.fill()[alter.fill().length - 1];
-      old.forEach(
-          equal ->
-              equal.forEach(
-                  (row, times) ->
-                      count(
-                          table,
-                          shape,
-                          Stream.concat(row.stream(), Stream.of(added)).toArray(),
-                          times)));
+      old.forEach(equal ->
+          equal.forEach((row, times) ->
+              count(table, shape, Stream.concat(row.stream(), Stream.of(added)).toArray(), times)));
     }
   }
 

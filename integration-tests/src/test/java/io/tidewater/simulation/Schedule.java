@@ -262,14 +262,13 @@ final class Schedule {
       return IntStream.rangeClosed(since, mysql.binlog().size())
           .filter(transactions -> mysql.rows(name, transactions).equals(rows))
           .findFirst()
-          .orElseThrow(
-              () ->
-                  new AssertionError(
-                      subject
-                          + " shows "
-                          + rows
-                          + ", which MySQL has not had since transaction "
-                          + since));
+          .orElseThrow(() ->
+              new AssertionError(
+                  subject
+                      + " shows "
+                      + rows
+                      + ", which MySQL has not had since transaction "
+                      + since));
     }
   }
 }

@@ -67,11 +67,10 @@ public final class MySqlSourceTask extends SourceTask {
     }
     statuses
         .next()
-        .ifPresent(
-            status -> {
-              requireNonNull(metrics).show(status.tables());
-              records.add(0, requireNonNull(format).of(status));
-            });
+        .ifPresent(status -> {
+          requireNonNull(metrics).show(status.tables());
+          records.add(0, requireNonNull(format).of(status));
+        });
     return records;
   }
 

@@ -39,6 +39,10 @@ public record Checkout(Path root) {
     return Files.readString(built("sandbox/kafka", "classpath.txt")).strip();
   }
 
+  Path workerMain() throws IOException {
+    return built("sandbox/kafka", "classes");
+  }
+
   List<Path> pluginZips() throws IOException {
     return List.of(
         built("mysql-source", "tidewater-*.zip"), built("iceberg-horizon-sink", "tidewater-*.zip"));

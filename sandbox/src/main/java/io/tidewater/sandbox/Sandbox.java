@@ -59,7 +59,8 @@ public final class Sandbox implements AutoCloseable {
     directory = own(new SandboxDirectory(options.directory()));
     Path data = directory.data();
 
-    KafkaJvm jvm = KafkaJvm.of(checkout.kafkaClasspath(), data.resolve("config"));
+    KafkaJvm jvm =
+        KafkaJvm.of(checkout.kafkaClasspath(), checkout.workerMain(), data.resolve("config"));
     broker = own(new Broker(jvm, data.resolve("kafka"), directory.log(Log.BROKER)));
     PluginPath.fill(data.resolve("plugins"), checkout.pluginZips(), options.plugins());
     workerJvm = jvm.forWorker(options.worker());
@@ -107,14 +108,13 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private <T extends AutoCloseable> T own(T server) {
-    servers.register(
-        () -> {
-          try {
-            server.close();
-          } catch (Exception e) {
-            throw new IOException("Cannot stop " + server, e);
-          }
-        });
+    servers.register(() -> {
+      try {
+        server.close();
+      } catch (Exception e) {
+        throw new IOException("Cannot stop " + server, e);
+      }
+    });
     return server;
   }
 

@@ -84,11 +84,10 @@ public final class Freshness {
         IntStream.range(0, tables.size()).mapToObj(table -> commits(table, server)).toList();
     double[] seconds =
         written.stream()
-            .mapToDouble(
-                one ->
-                    (requireNonNull(commits.get(one.table).ceilingEntry(one.number)).getValue()
-                            - one.millis)
-                        / 1e3)
+            .mapToDouble(one ->
+                (requireNonNull(commits.get(one.table).ceilingEntry(one.number)).getValue()
+                        - one.millis)
+                    / 1e3)
             .sorted()
             .toArray();
     return String.format(

@@ -145,9 +145,8 @@ public final class ManyCommits {
             Stream.of(new Change.Begin("server", sequence, 0)),
             random
                 .longs(UPDATES, 0, KEYS)
-                .mapToObj(
-                    id ->
-                        new Change.Update(new Object[] {id, null}, new Object[] {id, sequence}))));
+                .mapToObj(id ->
+                    new Change.Update(new Object[] {id, null}, new Object[] {id, sequence}))));
   }
 
   private void commit(@Nullable CopyStart start, Stream<Change> changes) {

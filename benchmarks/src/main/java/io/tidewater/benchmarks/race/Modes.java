@@ -65,11 +65,8 @@ public final class Modes {
                         .putAll(StockTopic.PRODUCER)
                         .build(),
                     json))
-            .filter(
-                mode ->
-                    mode.name.matches(only)
-                        || mode.name.equals(DEFAULT)
-                        || mode.name.equals(WARM_UP))
+            .filter(mode ->
+                mode.name.matches(only) || mode.name.equals(DEFAULT) || mode.name.equals(WARM_UP))
             .toList();
   }
 

@@ -67,13 +67,12 @@ public final class Rows {
           mysql.execute(
               random
                   .ints(STATEMENTS_A_CALL, 0, 10)
-                  .mapToObj(
-                      kind ->
-                          kind < 6
-                              ? update(1)
-                              : kind == 6
-                                  ? delete(1)
-                                  : insertFrom("(SELECT " + ++last + " AS n) ids", ""))
+                  .mapToObj(kind ->
+                      kind < 6
+                          ? update(1)
+                          : kind == 6
+                              ? delete(1)
+                              : insertFrom("(SELECT " + ++last + " AS n) ids", ""))
                   .collect(joining(";")));
     }
     return changed;

@@ -42,11 +42,9 @@ public final class BatchReader {
 
   /** Checks a record's seal, and reads its header only. */
   public static Envelope envelope(byte[] record) {
-    return guarded(
-        () ->
-            Json.read(
-                requireNonNull(Container.read(record).text(BatchWriter.ENVELOPE_KEY)),
-                Envelope.class));
+    return guarded(() ->
+        Json.read(
+            requireNonNull(Container.read(record).text(BatchWriter.ENVELOPE_KEY)), Envelope.class));
   }
 
   /** The batch that this record holds or completes, or null if more pieces must follow. */

@@ -33,13 +33,10 @@ final class BatchSchema {
         named(
             "Row",
             shape.columns().stream()
-                .map(
-                    column ->
-                        new Field(
-                            PLAIN.matcher(column.name()).matches()
-                                ? column.name()
-                                : "_" + column.id(),
-                            Schema.createUnion(nothing, cell(column.type()), invalid)))
+                .map(column ->
+                    new Field(
+                        PLAIN.matcher(column.name()).matches() ? column.name() : "_" + column.id(),
+                        Schema.createUnion(nothing, cell(column.type()), invalid)))
                 .toArray(Field[]::new));
     Schema instant = cell(ValueType.of(ValueType.Kind.TIMESTAMPTZ));
     Schema change =

@@ -38,11 +38,10 @@ record Container(Map<String, ByteBuffer> metadata, ByteBuffer block) {
     Output out = new Output();
     out.writeFixed(DataFileConstants.MAGIC, 0, DataFileConstants.MAGIC.length);
     out.writeInt(header.size());
-    header.forEach(
-        (key, value) -> {
-          out.writeString(key);
-          out.writeString(value);
-        });
+    header.forEach((key, value) -> {
+      out.writeString(key);
+      out.writeString(value);
+    });
     out.writeInt(0);
     int marker = out.size();
     out.writeFixed(seal, 0, MARKER_BYTES);

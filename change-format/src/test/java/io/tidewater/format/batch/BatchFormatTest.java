@@ -37,13 +37,12 @@ class BatchFormatTest {
   private static final TableShape SHAPE =
       new TableShape(
           EnumSet.range(Kind.BOOLEAN, Kind.FLOAT_LIST).stream()
-              .map(
-                  kind ->
-                      new Column(
-                          List.of(Kind.values()).indexOf(kind) + 1,
-                          kind == Kind.INT ? "id" : "a " + kind,
-                          kind == Kind.DECIMAL ? ValueType.decimal(38, 2) : ValueType.of(kind),
-                          ""))
+              .map(kind ->
+                  new Column(
+                      List.of(Kind.values()).indexOf(kind) + 1,
+                      kind == Kind.INT ? "id" : "a " + kind,
+                      kind == Kind.DECIMAL ? ValueType.decimal(38, 2) : ValueType.of(kind),
+                      ""))
               .toList(),
           List.of(2),
           "Every kind");

@@ -80,13 +80,12 @@ class MutatedRecordTest {
             example.text(BatchWriter.ENVELOPE_KEY));
     assertThat(
             IntStream.range(0, MUTANTS / 2)
-                .mapToObj(
-                    i -> {
-                      byte[] mutant = mutate(content);
-                      Output datum = new Output();
-                      datum.writeFixed(mutant, 0, mutant.length);
-                      return outcome(Container.write("\"null\"", true, metadata, datum));
-                    }))
+                .mapToObj(i -> {
+                  byte[] mutant = mutate(content);
+                  Output datum = new Output();
+                  datum.writeFixed(mutant, 0, mutant.length);
+                  return outcome(Container.write("\"null\"", true, metadata, datum));
+                }))
         .containsOnly("read", "it is damaged or cut short");
   }
 

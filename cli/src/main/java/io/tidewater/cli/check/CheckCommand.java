@@ -106,19 +106,16 @@ public final class CheckCommand implements Callable<Integer> {
     TableRules rules =
         SinkConfig.tableRules(
             remarks.stream()
-                    .anyMatch(
-                        remark ->
-                            remark.severity.equals("error")
-                                && remark.setting.startsWith("iceberg.table"))
+                    .anyMatch(remark ->
+                        remark.severity.equals("error")
+                            && remark.setting.startsWith("iceberg.table"))
                 ? Map.of()
                 : sinkConfig);
     List<Preview> previews = new ArrayList<>();
     try (MySqlTables mysql = new MySqlTables(config)) {
       Fit fit = new Fit(config, mysql.captured(), rules);
-      sink.ifPresent(
-          found ->
-              fit.problems(source.local(), sinkConfig)
-                  .forEach(finding -> note(found, finding, "")));
+      sink.ifPresent(found ->
+          fit.problems(source.local(), sinkConfig).forEach(finding -> note(found, finding, "")));
       for (TableName table : mysql.named(tables)) {
         screen.note(() -> "Reading " + table);
         try {
@@ -172,14 +169,13 @@ public final class CheckCommand implements Callable<Integer> {
     return Stream.of(
             report.tables.stream().map(Preview::text),
             report.findings.stream()
-                .map(
-                    remark ->
-                        "%s in %s, %s:\n  %s"
-                            .formatted(
-                                remark.severity.toUpperCase(Locale.ROOT),
-                                remark.connector,
-                                remark.setting,
-                                remark.message)),
+                .map(remark ->
+                    "%s in %s, %s:\n  %s"
+                        .formatted(
+                            remark.severity.toUpperCase(Locale.ROOT),
+                            remark.connector,
+                            remark.setting,
+                            remark.message)),
             Stream.of(summary))
         .flatMap(part -> part)
         .collect(joining("\n\n"));

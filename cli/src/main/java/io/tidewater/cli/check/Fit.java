@@ -41,11 +41,9 @@ final class Fit {
     List<Finding> problems = new ArrayList<>(collisions());
     rules
         .strays(List.copyOf(topics.keySet()))
-        .forEach(
-            key ->
-                problems.add(
-                    Finding.warning(
-                        key, "It names no table of the source, so it has no effect yet")));
+        .forEach(key ->
+            problems.add(
+                Finding.warning(key, "It names no table of the source, so it has no effect yet")));
     if (!ConnectSettings.text(sink, ConnectSettings.CONVERTER).isEmpty()
         && SourceConfig.sendsEnvelopes(sent) != ConnectSettings.carriesRows(sink)) {
       problems.add(
@@ -80,11 +78,9 @@ final class Fit {
     }
     Stream.of(source.heartbeatTopic(), source.historyTopic())
         .filter(taken)
-        .forEach(
-            topic ->
-                problems.add(
-                    Finding.error(
-                        setting, "It takes " + topic + ", which holds no table. " + cure)));
+        .forEach(topic ->
+            problems.add(
+                Finding.error(setting, "It takes " + topic + ", which holds no table. " + cure)));
     return problems;
   }
 
@@ -94,20 +90,19 @@ final class Fit {
         .values()
         .stream()
         .filter(sharing -> sharing.size() > 1)
-        .map(
-            sharing ->
-                Finding.error(
-                    sharing.stream()
-                                .map(table -> table.toString().toUpperCase(Locale.ROOT))
-                                .distinct()
-                                .count()
-                            == 1
-                        ? TableRules.NAME_CASE
-                        : TableRules.ALL + "name",
-                    "The tables "
-                        + sharing
-                        + " would get the same name. Exclude all but one, or keep them apart with"
-                        + " iceberg.names.case or iceberg.tables.name."))
+        .map(sharing ->
+            Finding.error(
+                sharing.stream()
+                            .map(table -> table.toString().toUpperCase(Locale.ROOT))
+                            .distinct()
+                            .count()
+                        == 1
+                    ? TableRules.NAME_CASE
+                    : TableRules.ALL + "name",
+                "The tables "
+                    + sharing
+                    + " would get the same name. Exclude all but one, or keep them apart with"
+                    + " iceberg.names.case or iceberg.tables.name."))
         .toList();
   }
 }

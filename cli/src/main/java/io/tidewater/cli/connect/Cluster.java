@@ -68,11 +68,9 @@ public final class Cluster {
     Map<String, Map<String, String>> configs = new TreeMap<>();
     send("GET", "/connectors?expand=info", null)
         .properties()
-        .forEach(
-            one ->
-                configs.put(
-                    one.getKey(),
-                    ConnectorFile.flat(one.getValue().at("/info/config"), one.getKey())));
+        .forEach(one ->
+            configs.put(
+                one.getKey(), ConnectorFile.flat(one.getValue().at("/info/config"), one.getKey())));
     return configs;
   }
 
@@ -105,9 +103,8 @@ public final class Cluster {
         send("PUT", "/connector-plugins/" + type + "/config/validate", config).path("configs")) {
       setting
           .at("/value/errors")
-          .forEach(
-              error ->
-                  findings.add(Finding.error(setting.at("/value/name").asText(), error.asText())));
+          .forEach(error ->
+              findings.add(Finding.error(setting.at("/value/name").asText(), error.asText())));
     }
     return findings;
   }

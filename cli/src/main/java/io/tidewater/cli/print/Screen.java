@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import io.tidewater.format.Json;
+import java.io.Console;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Supplier;
@@ -85,8 +86,8 @@ public final class Screen {
     return requireNonNull(spec).commandLine();
   }
 
-  @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test, and 25 means the same by it.
   private static boolean isTerminal() {
-    return System.console() != null;
+    Console console = System.console();
+    return console != null && console.isTerminal();
   }
 }

@@ -42,12 +42,11 @@ public final class Texts {
             .map(i -> rows.stream().mapToInt(row -> row.get(i).length()).max().orElseThrow())
             .toArray();
     return rows.stream()
-        .map(
-            row ->
-                IntStream.range(0, widths.length)
-                    .mapToObj(i -> Strings.padEnd(row.get(i), widths[i], ' '))
-                    .collect(joining("  ", indent, ""))
-                    .stripTrailing())
+        .map(row ->
+            IntStream.range(0, widths.length)
+                .mapToObj(i -> Strings.padEnd(row.get(i), widths[i], ' '))
+                .collect(joining("  ", indent, ""))
+                .stripTrailing())
         .collect(joining("\n"));
   }
 }

@@ -61,9 +61,8 @@ public final class IcebergTables implements AutoCloseable {
   public Optional<Version> load(TableName name) {
     return PATIENCE
         .retry("load the table", name, () -> Optional.ofNullable(destination.load(name)))
-        .map(
-            table ->
-                new Version(name, table, StoredProgress.read(name, table.operations().current())));
+        .map(table ->
+            new Version(name, table, StoredProgress.read(name, table.operations().current())));
   }
 
   /** Runs jobs side by side, since a catalog's calls can take seconds. */

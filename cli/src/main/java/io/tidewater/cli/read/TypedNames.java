@@ -27,10 +27,9 @@ final class TypedNames {
             .map(fits -> tables.stream().filter(fits).toList())
             .filter(fitting -> !fitting.isEmpty())
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new BadInput(
-                        "The source captures no table " + typed + ". It captures " + some(tables)));
+            .orElseThrow(() ->
+                new BadInput(
+                    "The source captures no table " + typed + ". It captures " + some(tables)));
     if (found.size() > 1) {
       throw new BadInput("Several tables fit " + typed + ". Name one of " + some(found));
     }

@@ -46,13 +46,12 @@ public final class ResyncCommand implements Callable<Integer> {
     Cluster cluster =
         deployment
             .cluster()
-            .orElseThrow(
-                () ->
-                    new BadInput(
-                        "Give --connect URL, since this changes the source's config. On a"
-                            + " standalone worker you can also add the table to "
-                            + SETTING
-                            + " in the source's file."));
+            .orElseThrow(() ->
+                new BadInput(
+                    "Give --connect URL, since this changes the source's config. On a"
+                        + " standalone worker you can also add the table to "
+                        + SETTING
+                        + " in the source's file."));
     Settings source =
         deployment.deployed(Side.SOURCE).orElseThrow(() -> deployment.missing(Side.SOURCE));
     Optional<Settings> sink = deployment.deployed(Side.SINK);
@@ -95,13 +94,12 @@ public final class ResyncCommand implements Callable<Integer> {
   /** Commas, spaces and @ mean something to the list, so {@link Pattern#quote} would not do. */
   private static String literal(String name) {
     return name.codePoints()
-        .mapToObj(
-            c ->
-                c == '.'
-                    ? "\\."
-                    : c == '_' || Character.isLetterOrDigit(c)
-                        ? Character.toString(c)
-                        : "\\x{" + Integer.toHexString(c) + "}")
+        .mapToObj(c ->
+            c == '.'
+                ? "\\."
+                : c == '_' || Character.isLetterOrDigit(c)
+                    ? Character.toString(c)
+                    : "\\x{" + Integer.toHexString(c) + "}")
         .collect(joining());
   }
 }

@@ -51,10 +51,9 @@ public final class StatusCommand implements Callable<Integer> {
           () ->
               survey.take(
                   deployment.cluster().stream()
-                      .flatMap(
-                          cluster ->
-                              Stream.of(source, sink)
-                                  .flatMap(one -> cluster.parts(one.name()).stream()))
+                      .flatMap(cluster ->
+                          Stream.of(source, sink)
+                              .flatMap(one -> cluster.parts(one.name()).stream()))
                       .toList());
       if (watch) {
         watch(look);

@@ -77,9 +77,8 @@ public final class TailCommand implements Callable<Integer> {
     return Stream.of(topic.strip(), source.topicPrefix() + "." + topic.strip())
         .filter(name -> name.matches("[\\w.-]{3,249}") && topics.exists(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInput(
-                    "Kafka has no topic " + topic + ". tidewater check shows each table's topic"));
+        .orElseThrow(() ->
+            new BadInput(
+                "Kafka has no topic " + topic + ". tidewater check shows each table's topic"));
   }
 }

@@ -74,14 +74,10 @@ final class CatchUp implements AutoCloseable {
             topics()
                 .status(source.heartbeatTopic())
                 .filter(status -> reached.test(status.position()))
-                .flatMap(
-                    status ->
-                        status.tables().stream()
-                            .filter(one -> one.name().equals(table))
-                            .findFirst())
-                .filter(
-                    one ->
-                        one.state() == SourceStatus.State.STREAMING && one.topic().equals(topic)));
+                .flatMap(status ->
+                    status.tables().stream().filter(one -> one.name().equals(table)).findFirst())
+                .filter(one ->
+                    one.state() == SourceStatus.State.STREAMING && one.topic().equals(topic)));
   }
 
   /** Waits for a run of a polled table that begins from now on, if one is due in time. */
@@ -118,11 +114,10 @@ final class CatchUp implements AutoCloseable {
         () ->
             iceberg
                 .load(table)
-                .filter(
-                    version ->
-                        version.progress() != null
-                            && version.progress().phase() == Progress.Phase.LIVE
-                            && version.progress().mark().compareTo(mark) >= 0));
+                .filter(version ->
+                    version.progress() != null
+                        && version.progress().phase() == Progress.Phase.LIVE
+                        && version.progress().mark().compareTo(mark) >= 0));
   }
 
   private <T> T await(TableName table, String what, Supplier<Optional<T>> look) {

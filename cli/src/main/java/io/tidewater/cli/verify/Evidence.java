@@ -48,10 +48,9 @@ final class Evidence {
   /** Whether a side has a row that is still to be found. */
   synchronized boolean lacks(long side) {
     return cases.values().stream()
-        .anyMatch(
-            one ->
-                (side == Balance.IN_MYSQL ? one.missing : one.extra) > 0
-                    && one.cells[(int) side].length == 0);
+        .anyMatch(one ->
+            (side == Balance.IN_MYSQL ? one.missing : one.extra) > 0
+                && one.cells[(int) side].length == 0);
   }
 
   /** Looks through one side's rows, on one thread. */

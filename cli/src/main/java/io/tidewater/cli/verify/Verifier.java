@@ -160,15 +160,14 @@ final class Verifier {
 
     /** Leaves out the differences that a sync is told to leave. */
     private void compare(Consumer<Balance.Mismatch> out) {
-      balance.compare(
-          mismatch -> {
-            if (shape.merge() == MergeMode.INSERT
-                ? mismatch.stored() == 0
-                : shape.merge() != MergeMode.UPDATE
-                    || (mismatch.missing() > 0 && mismatch.extra() > 0)) {
-              out.accept(mismatch);
-            }
-          });
+      balance.compare(mismatch -> {
+        if (shape.merge() == MergeMode.INSERT
+            ? mismatch.stored() == 0
+            : shape.merge() != MergeMode.UPDATE
+                || (mismatch.missing() > 0 && mismatch.extra() > 0)) {
+          out.accept(mismatch);
+        }
+      });
     }
 
     private Set<String> oddColumns() {
@@ -215,20 +214,18 @@ final class Verifier {
     }
 
     private void showProgress() {
-      screen.note(
-          () -> {
-            Map<String, String> summary = version.table().currentSnapshot().summary();
-            long rows =
-                PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_RECORDS_PROP, 0)
-                    - PropertyUtil.propertyAsLong(
-                        summary, SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
-            long read = balance.rows(Balance.IN_MYSQL);
-            return table
-                + " "
-                + Texts.bar(read + balance.rows(Balance.IN_ICEBERG), 2 * rows)
-                + "  "
-                + Texts.count(read, "row");
-          });
+      screen.note(() -> {
+        Map<String, String> summary = version.table().currentSnapshot().summary();
+        long rows =
+            PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_RECORDS_PROP, 0)
+                - PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
+        long read = balance.rows(Balance.IN_MYSQL);
+        return table
+            + " "
+            + Texts.bar(read + balance.rows(Balance.IN_ICEBERG), 2 * rows)
+            + "  "
+            + Texts.count(read, "row");
+      });
     }
 
     /**
@@ -251,14 +248,13 @@ final class Verifier {
         iceberg.scan(version, layout, () -> touched::noteIfCascaded);
       }
       LongUnaryOperator writes = touched.writes();
-      compare(
-          mismatch -> {
-            if (mismatch.isExplainedBy(writes.applyAsLong(mismatch.key()), shape.keyed())) {
-              changing++;
-            } else {
-              evidence.add(mismatch);
-            }
-          });
+      compare(mismatch -> {
+        if (mismatch.isExplainedBy(writes.applyAsLong(mismatch.key()), shape.keyed())) {
+          changing++;
+        } else {
+          evidence.add(mismatch);
+        }
+      });
       if (evidence.lacks(Balance.IN_ICEBERG)) {
         screen.note(() -> table + ": finding the keys that differ");
         iceberg.scan(version, layout, () -> evidence.search(Balance.IN_ICEBERG));

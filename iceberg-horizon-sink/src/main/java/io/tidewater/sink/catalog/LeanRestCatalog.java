@@ -20,14 +20,13 @@ public final class LeanRestCatalog extends RESTCatalog {
   private static final ThreadLocal<Boolean> WHOLE = ThreadLocal.withInitial(() -> false);
 
   public LeanRestCatalog() {
-    super(
-        properties ->
-            wrap(
-                HTTPClient.builder(properties)
-                    .uri(properties.get("uri"))
-                    .withHeaders(RESTUtil.configHeaders(properties))
-                    .build(),
-                null));
+    super(properties ->
+        wrap(
+            HTTPClient.builder(properties)
+                .uri(properties.get("uri"))
+                .withHeaders(RESTUtil.configHeaders(properties))
+                .build(),
+            null));
   }
 
   /** Runs work whose calls, on this thread, get every snapshot. */

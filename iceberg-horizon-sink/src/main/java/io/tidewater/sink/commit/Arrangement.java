@@ -97,15 +97,14 @@ final class Arrangement {
             table.sortOrder().fields().stream().map(SortField::sourceId))
         .filter(id -> layout.schema().findField(id) == null)
         .findFirst()
-        .ifPresent(
-            id -> {
-              throw new Halt(
-                  name,
-                  "its Iceberg table is partitioned or sorted by "
-                      + table.schema().findColumnName(id)
-                      + ", which MySQL has dropped or retyped",
-                  "Set its partition-by or sort-by to other columns, or to none");
-            });
+        .ifPresent(id -> {
+          throw new Halt(
+              name,
+              "its Iceberg table is partitioned or sorted by "
+                  + table.schema().findColumnName(id)
+                  + ", which MySQL has dropped or retyped",
+              "Set its partition-by or sort-by to other columns, or to none");
+        });
     return spec != table.spec().specId() || order != table.sortOrder().orderId();
   }
 

@@ -85,9 +85,8 @@ final class ChangeStarter {
             .collect(Collectors.toSet());
     return new TableShape(
         shape.columns().stream()
-            .filter(
-                column ->
-                    form.isRenamed(column.name()) || !given.contains(form.column(column.name())))
+            .filter(column ->
+                form.isRenamed(column.name()) || !given.contains(form.column(column.name())))
             .toList(),
         shape.key(),
         shape.doc(),

@@ -36,12 +36,11 @@ public record StoredForm(Form form, List<Integer> hashed) {
     }
     WriteMode mode =
         Arrays.stream(WriteMode.values())
-            .filter(
-                candidate ->
-                    candidate
-                        .state()
-                        .filter(state -> metadata.schema().columns().stream().anyMatch(state::is))
-                        .isPresent())
+            .filter(candidate ->
+                candidate
+                    .state()
+                    .filter(state -> metadata.schema().columns().stream().anyMatch(state::is))
+                    .isPresent())
             .findFirst()
             .orElse(WriteMode.MIRROR);
     return new StoredForm(

@@ -95,11 +95,10 @@ final class UpkeepRunner implements AutoCloseable {
       Instant committedAt = now();
       boolean sweeps = committedAt.isAfter(nextSweep);
       nextSweep = sweeps ? committedAt.plus(Cleanup.ABANDONED_AFTER) : nextSweep;
-      start(
-          () -> {
-            LeanRestCatalog.withWholeHistory(() -> clean(sweeps, committedAt));
-            return Optional.empty();
-          });
+      start(() -> {
+        LeanRestCatalog.withWholeHistory(() -> clean(sweeps, committedAt));
+        return Optional.empty();
+      });
     } else {
       startCompaction();
     }
@@ -147,19 +146,18 @@ final class UpkeepRunner implements AutoCloseable {
     if (!groups.isEmpty()) {
       TableStorage storage = table.newStorage();
       BaseTable view = table.view(storage);
-      start(
-          () -> {
-            try (storage) {
-              Compaction compaction = Compaction.write(view, groups, live, () -> closed);
-              try {
-                storage.awaitUploads();
-              } catch (RuntimeException e) {
-                compaction.close();
-                throw e;
-              }
-              return Optional.of(compaction);
-            }
-          });
+      start(() -> {
+        try (storage) {
+          Compaction compaction = Compaction.write(view, groups, live, () -> closed);
+          try {
+            storage.awaitUploads();
+          } catch (RuntimeException e) {
+            compaction.close();
+            throw e;
+          }
+          return Optional.of(compaction);
+        }
+      });
     }
   }
 

@@ -113,11 +113,10 @@ public final class CurrentRows {
         }
         refs.longStream()
             .skip(deletes)
-            .forEach(
-                ref ->
-                    found
-                        .computeIfAbsent(RowRef.file(ref), unused -> new RoaringBitmap())
-                        .add(RowRef.position(ref)));
+            .forEach(ref ->
+                found
+                    .computeIfAbsent(RowRef.file(ref), unused -> new RoaringBitmap())
+                    .add(RowRef.position(ref)));
       }
     }
     return found;

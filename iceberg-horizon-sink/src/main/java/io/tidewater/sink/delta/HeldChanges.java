@@ -116,10 +116,8 @@ public final class HeldChanges extends PendingChanges {
         new Versions.Edits(
             cascades,
             truncations.stream()
-                .map(
-                    one ->
-                        new Truncation(
-                            layout(), one.stampMicros(), one.micros(), one.firstUntouched()))
+                .map(one ->
+                    new Truncation(layout(), one.stampMicros(), one.micros(), one.firstUntouched()))
                 .toList(),
             scope() != Scope.RECONCILIATION
                 ? null

@@ -60,10 +60,8 @@ final class Predecessors implements AutoCloseable {
     }
     if (!edits.touchAll() && !files.isEmpty()) {
       findEdited(files);
-      findByKey(
-          ref ->
-              revision.isLive(ref)
-                  && wanted.get(RowRef.file(ref)).checkedAdd(RowRef.position(ref)));
+      findByKey(ref ->
+          revision.isLive(ref) && wanted.get(RowRef.file(ref)).checkedAdd(RowRef.position(ref)));
     }
     RowReader reader = RowReader.ofWholeRows(layout);
     revision

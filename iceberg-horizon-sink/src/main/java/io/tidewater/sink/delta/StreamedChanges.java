@@ -114,10 +114,9 @@ public final class StreamedChanges extends PendingChanges {
     }
     Set<Integer> inOrder = files.stream().map(TableFile::number).collect(Collectors.toSet());
     // Committed rows, and those of an earlier edit, are older than anything in this edit.
-    edits.forEach(
-        edit ->
-            revision.apply(
-                edit, ref -> inOrder.contains(RowRef.file(ref)) ? rows.row(ref) : Long.MIN_VALUE));
+    edits.forEach(edit ->
+        revision.apply(
+            edit, ref -> inOrder.contains(RowRef.file(ref)) ? rows.row(ref) : Long.MIN_VALUE));
   }
 
   private void keepLastOfEachKey(

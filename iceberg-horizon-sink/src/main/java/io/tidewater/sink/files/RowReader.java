@@ -120,20 +120,18 @@ public final class RowReader {
     return InternalReader.create(
         new Schema(
             part.columns().stream()
-                .map(
-                    field ->
-                        ids.contains(field.fieldId())
-                            ? NestedField.from(field).ofType(Types.BinaryType.get()).build()
-                            : field)
+                .map(field ->
+                    ids.contains(field.fieldId())
+                        ? NestedField.from(field).ofType(Types.BinaryType.get()).build()
+                        : field)
                 .toList()),
         new MessageType(
             file.getName(),
             file.getFields().stream()
-                .<Type>map(
-                    field ->
-                        field.getId() != null && ids.contains(field.getId().intValue())
-                            ? field.asPrimitiveType().withLogicalTypeAnnotation(null)
-                            : field)
+                .<Type>map(field ->
+                    field.getId() != null && ids.contains(field.getId().intValue())
+                        ? field.asPrimitiveType().withLogicalTypeAnnotation(null)
+                        : field)
                 .toList()));
   }
 

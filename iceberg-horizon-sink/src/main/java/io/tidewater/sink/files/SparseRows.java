@@ -92,15 +92,14 @@ final class SparseRows {
               field -> field.getId().intValue());
       Part[] parts =
           projection.columns().stream()
-              .map(
-                  field ->
-                      new Part(
-                          readers.apply(
-                              new Schema(field),
-                              new MessageType(
-                                  type.getName(),
-                                  Stream.ofNullable(stored.get(field.fieldId())).toList())),
-                          stored.get(field.fieldId())))
+              .map(field ->
+                  new Part(
+                      readers.apply(
+                          new Schema(field),
+                          new MessageType(
+                              type.getName(),
+                              Stream.ofNullable(stored.get(field.fieldId())).toList())),
+                      stored.get(field.fieldId())))
               .toArray(Part[]::new);
       StructLike record = GenericRecord.create(projection);
       PeekableIntIterator positions = wanted.getIntIterator();

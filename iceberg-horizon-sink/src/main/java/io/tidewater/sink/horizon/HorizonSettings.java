@@ -46,12 +46,11 @@ public final class HorizonSettings {
    * Takes a connector's settings, or the catalog properties that {@link #catalogProperties} made.
    */
   public HorizonSettings(Map<String, String> settings) {
-    settings.forEach(
-        (key, value) -> {
-          if (key.startsWith("snowflake.") && value != null && !value.isBlank()) {
-            given.put(key, key.equals(PASSPHRASE) ? value : value.strip());
-          }
-        });
+    settings.forEach((key, value) -> {
+      if (key.startsWith("snowflake.") && value != null && !value.isBlank()) {
+        given.put(key, key.equals(PASSPHRASE) ? value : value.strip());
+      }
+    });
   }
 
   public static ConfigDef define(ConfigDef definition) {

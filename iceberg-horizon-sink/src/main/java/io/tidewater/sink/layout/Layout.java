@@ -51,15 +51,14 @@ public record Layout(
       int index = kept.size() - shape.columns().size();
       kept.add(
           Optional.ofNullable(index < 0 ? null : added.get(kinds.get(index)))
-              .or(
-                  () ->
-                      take(
-                          left,
-                          field ->
-                              field.name().equals(next.name())
-                                  && (keeps
-                                      ? IcebergTypes.widens(field.type(), next.type())
-                                      : IcebergTypes.same(field.type(), next.type())))));
+              .or(() ->
+                  take(
+                      left,
+                      field ->
+                          field.name().equals(next.name())
+                              && (keeps
+                                  ? IcebergTypes.widens(field.type(), next.type())
+                                  : IcebergTypes.same(field.type(), next.type())))));
     }
     return assign(shape, form, lastFieldId, kept, left);
   }
@@ -109,9 +108,8 @@ public record Layout(
     return new Schema(
         schema.columns().stream()
             .sorted(
-                Comparator.comparingInt(
-                    field ->
-                        ids.contains(field.fieldId()) ? ids.indexOf(field.fieldId()) : ids.size()))
+                Comparator.comparingInt(field ->
+                    ids.contains(field.fieldId()) ? ids.indexOf(field.fieldId()) : ids.size()))
             .toList());
   }
 
@@ -131,9 +129,8 @@ public record Layout(
   /** The field that a person means, by its name in Iceberg or else in MySQL, in any case. */
   public Optional<NestedField> find(String name) {
     return Stream.of(name, form.column(name))
-        .flatMap(
-            typed ->
-                schema.columns().stream().filter(field -> field.name().equalsIgnoreCase(typed)))
+        .flatMap(typed ->
+            schema.columns().stream().filter(field -> field.name().equalsIgnoreCase(typed)))
         .findFirst();
   }
 
@@ -173,11 +170,10 @@ public record Layout(
     List<ValueType> types = new ArrayList<>(shape.types());
     for (NestedField old : form.keepsPast(shape) ? left : List.<NestedField>of()) {
       IcebergTypes.cells(old.type())
-          .ifPresent(
-              type -> {
-                fields.add(types.size(), apart(old, "_" + old.fieldId(), fields));
-                types.add(type);
-              });
+          .ifPresent(type -> {
+            fields.add(types.size(), apart(old, "_" + old.fieldId(), fields));
+            types.add(type);
+          });
     }
     return new Layout(shape, form, List.copyOf(types), new Schema(fields), ids.get());
   }

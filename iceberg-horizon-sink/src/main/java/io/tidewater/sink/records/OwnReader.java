@@ -128,31 +128,28 @@ public final class OwnReader implements RecordReader {
       Iterator<Struct> images =
           parts.values().stream()
               .map(SinkRecord::value)
-              .flatMap(
-                  value ->
-                      value == null
-                          ? Stream.empty()
-                          : Stream.of(
-                              ((Struct) value).getStruct("before"),
-                              ((Struct) value).getStruct("after")))
+              .flatMap(value ->
+                  value == null
+                      ? Stream.empty()
+                      : Stream.of(
+                          ((Struct) value).getStruct("before"),
+                          ((Struct) value).getStruct("after")))
               .filter(Objects::nonNull)
               .iterator();
       IdentityHashMap<org.apache.kafka.connect.data.Schema, List<ConnectType>> types =
           new IdentityHashMap<>();
       whole =
-          skeleton.fill(
-              shape -> {
-                Struct image = images.next();
-                List<Field> fields = image.schema().fields();
-                List<ConnectType> own =
-                    types.computeIfAbsent(
-                        image.schema(),
-                        schema ->
-                            fields.stream().map(field -> ConnectType.of(field, false)).toList());
-                @Nullable Object[] row = new Object[shape.columns().size()];
-                Arrays.setAll(row, i -> own.get(i).cell(image.get(fields.get(i))));
-                return row;
-              });
+          skeleton.fill(shape -> {
+            Struct image = images.next();
+            List<Field> fields = image.schema().fields();
+            List<ConnectType> own =
+                types.computeIfAbsent(
+                    image.schema(),
+                    schema -> fields.stream().map(field -> ConnectType.of(field, false)).toList());
+            @Nullable Object[] row = new Object[shape.columns().size()];
+            Arrays.setAll(row, i -> own.get(i).cell(image.get(fields.get(i))));
+            return row;
+          });
     } catch (Unreadable e) {
       throw e;
     } catch (RuntimeException e) {

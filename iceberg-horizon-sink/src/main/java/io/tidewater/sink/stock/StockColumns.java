@@ -129,17 +129,16 @@ record StockColumns(TableShape shape, String fills, Set<Integer> present, long p
 
   List<Integer> ids(TableName table, List<String> key, Form form) {
     return key.stream()
-        .map(
-            name -> {
-              int place = placeOf(name, form);
-              if (place < 0) {
-                throw new Halt(
-                    table,
-                    "its key has " + name + ", which is none of its columns",
-                    "Give each table a topic of its own, and name the key's columns in id-columns");
-              }
-              return shape.columns().get(place).id();
-            })
+        .map(name -> {
+          int place = placeOf(name, form);
+          if (place < 0) {
+            throw new Halt(
+                table,
+                "its key has " + name + ", which is none of its columns",
+                "Give each table a topic of its own, and name the key's columns in id-columns");
+          }
+          return shape.columns().get(place).id();
+        })
         .toList();
   }
 

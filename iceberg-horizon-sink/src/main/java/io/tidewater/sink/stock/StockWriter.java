@@ -171,10 +171,9 @@ final class StockWriter implements AutoCloseable {
     Struct key = event.row();
     if (key != null
         && settings.idColumns().stream()
-            .allMatch(
-                name ->
-                    key.schema().fields().stream()
-                        .anyMatch(field -> field.name().equalsIgnoreCase(name)))) {
+            .allMatch(name ->
+                key.schema().fields().stream()
+                    .anyMatch(field -> field.name().equalsIgnoreCase(name)))) {
       keys.check(record, event, note.columns);
       // A key's schema can widen its columns, but never counts as the newest of a row.
       add(

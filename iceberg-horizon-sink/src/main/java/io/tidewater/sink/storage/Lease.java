@@ -37,10 +37,8 @@ record Lease(BaseTable table, Instant renewAt) {
       List<StorageCredential> credentials = vended.credentials();
       credentials.stream()
           .sorted(Comparator.comparingInt(credential -> credential.prefix().length()))
-          .filter(
-              credential ->
-                  credentials.size() == 1
-                      || (table.location() + "/").startsWith(credential.prefix()))
+          .filter(credential ->
+              credentials.size() == 1 || (table.location() + "/").startsWith(credential.prefix()))
           .forEach(credential -> properties.putAll(credential.config()));
       // Iceberg's Azure access reads only properties. This instance is the table's own, and unused.
       if (io instanceof ResolvingFileIO resolving && credentials.size() == 1) {

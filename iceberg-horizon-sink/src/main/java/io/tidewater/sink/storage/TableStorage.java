@@ -149,12 +149,11 @@ public final class TableStorage implements FileIO {
 
   private void startUpload(String location, Draft draft) {
     // The writer should not go on for hours after a failure that only its commit would show.
-    uploads.forEach(
-        (other, outcome) -> {
-          if (outcome.isCompletedExceptionally()) {
-            await(other);
-          }
-        });
+    uploads.forEach((other, outcome) -> {
+      if (outcome.isCompletedExceptionally()) {
+        await(other);
+      }
+    });
     if (isManifest(location)) {
       draft.inHeap().ifPresent(bytes -> MANIFESTS.put(location, bytes));
     }

@@ -179,13 +179,12 @@ public final class TableWriter implements AutoCloseable {
     BatchReader reader = new BatchReader();
     reshaped = false;
     stats.waitsSince(sentAt);
-    openUnit.forEach(
-        earlier -> {
-          Batch batch = reader.read(earlier);
-          if (batch != null) {
-            apply(requireNonNull(generation), last, batch);
-          }
-        });
+    openUnit.forEach(earlier -> {
+      Batch batch = reader.read(earlier);
+      if (batch != null) {
+        apply(requireNonNull(generation), last, batch);
+      }
+    });
     openUnit.close();
     Batch batch = requireNonNull(reader.read(record));
     if (starting != null) {

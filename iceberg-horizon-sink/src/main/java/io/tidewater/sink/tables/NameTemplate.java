@@ -32,16 +32,14 @@ record NameTemplate(List<String> levels) {
   TableIdentifier fill(TableName table, NameCase names) {
     return TableIdentifier.of(
         levels.stream()
-            .map(
-                level ->
-                    PLACEHOLDER
-                        .matcher(level)
-                        .replaceAll(
-                            found ->
-                                Matcher.quoteReplacement(
-                                    found.group(1).equalsIgnoreCase("table")
-                                        ? table.table()
-                                        : table.database())))
+            .map(level ->
+                PLACEHOLDER
+                    .matcher(level)
+                    .replaceAll(found ->
+                        Matcher.quoteReplacement(
+                            found.group(1).equalsIgnoreCase("table")
+                                ? table.table()
+                                : table.database())))
             .map(names::of)
             .toArray(String[]::new));
   }

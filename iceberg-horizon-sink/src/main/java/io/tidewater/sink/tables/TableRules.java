@@ -184,39 +184,36 @@ public final class TableRules {
             rest -> rest.matches("(?s).+\\..+\\.(auto-create-)?props\\..+"));
     // Apache's names are checked as ours are.
     Map.of(NAME, TEMPLATE, PARTITION_BY, TERMS)
-        .forEach(
-            (ours, validator) -> {
-              String key = requireNonNull(APACHE_NAMES.get(ours));
-              try {
-                validator.ensureValid(key, ConnectSettings.text(settings, key));
-              } catch (ConfigException e) {
-                problems.put(key, String.valueOf(e.getMessage()));
-              }
-            });
+        .forEach((ours, validator) -> {
+          String key = requireNonNull(APACHE_NAMES.get(ours));
+          try {
+            validator.ensureValid(key, ConnectSettings.text(settings, key));
+          } catch (ConfigException e) {
+            problems.put(key, String.valueOf(e.getMessage()));
+          }
+        });
     settings.keySet().stream()
         .filter(key -> key.matches("iceberg\\.table.*\\.props\\.(format-version|tidewater\\..*)"))
-        .forEach(
-            key ->
-                problems.put(
-                    key,
-                    key
-                        + " cannot be set. The format of new tables is "
-                        + ALL
-                        + CREATE_PROPERTIES
-                        + "format-version"));
+        .forEach(key ->
+            problems.put(
+                key,
+                key
+                    + " cannot be set. The format of new tables is "
+                    + ALL
+                    + CREATE_PROPERTIES
+                    + "format-version"));
     Map<String, String> owners = new HashMap<>();
     scopes
         .named(NAME)
-        .forEach(
-            (table, alias) -> {
-              String other = alias.contains("{") ? null : owners.put(names().of(alias), table);
-              if (other != null) {
-                problems.put(
-                    NAMED + table + "." + NAME,
-                    "The tables %s and %s would both become %s. Give each its own name"
-                        .formatted(other, table, alias));
-              }
-            });
+        .forEach((table, alias) -> {
+          String other = alias.contains("{") ? null : owners.put(names().of(alias), table);
+          if (other != null) {
+            problems.put(
+                NAMED + table + "." + NAME,
+                "The tables %s and %s would both become %s. Give each its own name"
+                    .formatted(other, table, alias));
+          }
+        });
     return problems;
   }
 

@@ -55,13 +55,12 @@ public final class Cleanup {
           .planWith(Threads.CALLER)
           // Another engine's Puffin file may hold more vectors, and Iceberg would remove it with
           // the first that expires.
-          .deleteWith(
-              location -> {
-                if (location.matches(".*\\.(parquet|avro)")
-                    || name(location).contains(NewFiles.mark(table.operations().current()))) {
-                  table.io().deleteFile(location);
-                }
-              })
+          .deleteWith(location -> {
+            if (location.matches(".*\\.(parquet|avro)")
+                || name(location).contains(NewFiles.mark(table.operations().current()))) {
+              table.io().deleteFile(location);
+            }
+          })
           .executeDeleteWith(Threads.CALLER)
           .commit();
     }

@@ -71,12 +71,11 @@ final class SortedRows implements AutoCloseable {
     this.writer =
         Suppliers.memoize(() -> InternalWriter.create(AvroSchemaUtil.convert(plain, "row")));
     this.reader =
-        Suppliers.memoize(
-            () -> {
-              InternalReader<StructLike> made = InternalReader.create(plain);
-              made.setSchema(AvroSchemaUtil.convert(plain, "row"));
-              return made;
-            });
+        Suppliers.memoize(() -> {
+          InternalReader<StructLike> made = InternalReader.create(plain);
+          made.setSchema(AvroSchemaUtil.convert(plain, "row"));
+          return made;
+        });
   }
 
   void add(StructLike row, long number) {

@@ -83,14 +83,12 @@ class IcebergStoreTest {
       assertThat(table.rows())
           .containsExactlyInAnyOrderElementsOf(model.rows.stream().map(Arrays::toString).toList());
       assertThat(table.files())
-          .allSatisfy(
-              task ->
-                  assertThat(task.deletes())
-                      .hasSizeLessThan(2)
-                      .allMatch(
-                          file ->
-                              file.content() == FileContent.POSITION_DELETES
-                                  && (file.format() == FileFormat.PUFFIN) == (format == 3)));
+          .allSatisfy(task ->
+              assertThat(task.deletes())
+                  .hasSizeLessThan(2)
+                  .allMatch(file ->
+                      file.content() == FileContent.POSITION_DELETES
+                          && (file.format() == FileFormat.PUFFIN) == (format == 3)));
       if (random.nextInt(4) == 0) {
         store.close();
         store = table.store(Long.MAX_VALUE);
@@ -304,10 +302,9 @@ class IcebergStoreTest {
         boolean free =
             !shape.keyed()
                 || rows.stream()
-                    .noneMatch(
-                        other ->
-                            Arrays.equals(identity(other), identity(row))
-                                && !Arrays.equals(other, old));
+                    .noneMatch(other ->
+                        Arrays.equals(identity(other), identity(row))
+                            && !Arrays.equals(other, old));
         if (kind == 0) {
           rows.clear();
           changes.add(new Change.Truncate());
@@ -345,13 +342,12 @@ class IcebergStoreTest {
       shape = new TableShape(columns, shape.key(), "");
       Object[] fill = new Object[columns.size()];
       fill[fill.length - 1] = initial;
-      rows.replaceAll(
-          old -> {
-            Object[] row = Arrays.copyOf(old, columns.size());
-            row[0] = ((Number) row[0]).longValue();
-            row[row.length - 1] = adds ? initial : row[row.length - 1];
-            return row;
-          });
+      rows.replaceAll(old -> {
+        Object[] row = Arrays.copyOf(old, columns.size());
+        row[0] = ((Number) row[0]).longValue();
+        row[row.length - 1] = adds ? initial : row[row.length - 1];
+        return row;
+      });
       return new Change.Alter(previous, fill);
     }
 
@@ -364,12 +360,11 @@ class IcebergStoreTest {
         return new Change.Cascade(match, null);
       }
       set[1] = random.nextInt(4) == 0 ? null : random.nextInt(6);
-      rows.replaceAll(
-          old -> {
-            Object[] row = old.clone();
-            row[1] = match[1].equals(row[1]) ? set[1] : row[1];
-            return row;
-          });
+      rows.replaceAll(old -> {
+        Object[] row = old.clone();
+        row[1] = match[1].equals(row[1]) ? set[1] : row[1];
+        return row;
+      });
       return new Change.Cascade(match, set);
     }
 

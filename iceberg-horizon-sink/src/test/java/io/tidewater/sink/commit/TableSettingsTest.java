@@ -178,11 +178,10 @@ class TableSettingsTest {
     topic.send(shape, 2, new Change.Delete(row(1, document)), new Change.Delete(row(2, tooLong)));
     topic.commit();
     assertThat(table.records(table.load().schema()))
-        .extracting(
-            record ->
-                record.getField("doc") instanceof Variant variant
-                    ? JsonVariants.print(variant).toString()
-                    : record.getField("_invalid_values").toString())
+        .extracting(record ->
+            record.getField("doc") instanceof Variant variant
+                ? JsonVariants.print(variant).toString()
+                : record.getField("_invalid_values").toString())
         .containsExactlyInAnyOrder(
             "{\"z\":[1,2.50,1.0E300,-0.0E0,0.0000000000001,18446744073709551615,null],\"é\":{\"\":true}}",
             "{doc=" + tooLong + "}");

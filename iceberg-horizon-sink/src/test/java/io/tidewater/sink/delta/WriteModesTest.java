@@ -48,10 +48,9 @@ class WriteModesTest {
 
   static Stream<Arguments> runs() {
     return Arrays.stream(WriteMode.values())
-        .flatMap(
-            mode ->
-                IntStream.range(0, Integer.getInteger("seeds", 3))
-                    .mapToObj(seed -> Arguments.of(mode, seed)));
+        .flatMap(mode ->
+            IntStream.range(0, Integer.getInteger("seeds", 3))
+                .mapToObj(seed -> Arguments.of(mode, seed)));
   }
 
   /**
@@ -82,10 +81,9 @@ class WriteModesTest {
             topic.crash();
           }
           case 1 ->
-              table.afterNextCommit(
-                  () -> {
-                    throw new IllegalStateException("The reply was lost");
-                  });
+              table.afterNextCommit(() -> {
+                throw new IllegalStateException("The reply was lost");
+              });
           default -> {}
         }
         topic.commit();
@@ -122,12 +120,8 @@ class WriteModesTest {
     assertThat(
             table.records(table.load().schema()).stream()
                 .sorted(Comparator.comparing(record -> (Long) record.getField("_seq")))
-                .map(
-                    record ->
-                        ""
-                            + record.getField("_op")
-                            + record.getField("id")
-                            + record.getField("text")))
+                .map(record ->
+                    "" + record.getField("_op") + record.getField("id") + record.getField("text")))
         .containsExactly("r5a", "c9b", "d5null", "u1c", "d9null", "d1null", "c0d");
   }
 
@@ -275,27 +269,26 @@ class WriteModesTest {
 
   private static List<String> stored(TestTable table, WriteMode mode, Model model) {
     return table.records(table.load().schema()).stream()
-        .map(
-            record -> {
-              String cells =
-                  model.shape.columns().stream()
-                      .map(column -> record.getField(column.name()))
-                      .toList()
-                      .toString();
-              return switch (mode) {
-                case MIRROR -> cells;
-                case SOFT_DELETE -> cells + record.getField("_deleted");
-                case HISTORY ->
-                    cells
-                        + micros(record.getField("_valid_from"))
-                        + "-"
-                        + micros(record.getField("_valid_to"));
-                case APPEND ->
-                    (record.getField("_op").equals("d") ? "-" + record.getField("id") : cells)
-                        + "@"
-                        + micros(record.getField("_source_ts"));
-              };
-            })
+        .map(record -> {
+          String cells =
+              model.shape.columns().stream()
+                  .map(column -> record.getField(column.name()))
+                  .toList()
+                  .toString();
+          return switch (mode) {
+            case MIRROR -> cells;
+            case SOFT_DELETE -> cells + record.getField("_deleted");
+            case HISTORY ->
+                cells
+                    + micros(record.getField("_valid_from"))
+                    + "-"
+                    + micros(record.getField("_valid_to"));
+            case APPEND ->
+                (record.getField("_op").equals("d") ? "-" + record.getField("id") : cells)
+                    + "@"
+                    + micros(record.getField("_source_ts"));
+          };
+        })
         .toList();
   }
 
@@ -347,11 +340,10 @@ class WriteModesTest {
         case MIRROR -> open().stream().map(one -> Arrays.toString(one.cells)).toList();
         case SOFT_DELETE ->
             versions.stream()
-                .filter(
-                    one ->
-                        !shape.keyed()
-                            || versions.subList(versions.indexOf(one) + 1, versions.size()).stream()
-                                .noneMatch(later -> later.cells[0].equals(one.cells[0])))
+                .filter(one ->
+                    !shape.keyed()
+                        || versions.subList(versions.indexOf(one) + 1, versions.size()).stream()
+                            .noneMatch(later -> later.cells[0].equals(one.cells[0])))
                 .map(one -> Arrays.toString(one.cells) + (one.to != 0))
                 .toList();
         case HISTORY ->
@@ -360,12 +352,11 @@ class WriteModesTest {
                 .toList();
         case APPEND ->
             versions.stream()
-                .flatMap(
-                    one ->
-                        Stream.of(
-                                Arrays.toString(one.cells) + "@" + one.from,
-                                "-" + one.cells[0] + "@" + one.to)
-                            .limit(one.deleted ? 2 : 1))
+                .flatMap(one ->
+                    Stream.of(
+                            Arrays.toString(one.cells) + "@" + one.from,
+                            "-" + one.cells[0] + "@" + one.to)
+                        .limit(one.deleted ? 2 : 1))
                 .toList();
       };
     }

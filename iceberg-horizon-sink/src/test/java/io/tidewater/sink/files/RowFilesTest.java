@@ -45,9 +45,8 @@ class RowFilesTest {
                 .toList());
     List<StoredRow> rows =
         LongStream.range(0, 300)
-            .mapToObj(
-                n ->
-                    new StoredRow(new Object[] {n, n % 250, n < 5 ? n : null}, StoredRow.COPIED, 0))
+            .mapToObj(n ->
+                new StoredRow(new Object[] {n, n % 250, n < 5 ? n : null}, StoredRow.COPIED, 0))
             .toList();
 
     assertThat(Dictionaries.pointless(schema, rows))
@@ -83,18 +82,17 @@ class RowFilesTest {
                 "100"));
     List<StoredRow> rows =
         IntStream.range(0, 20_000)
-            .mapToObj(
-                n ->
-                    new StoredRow(
-                        new Object[] {
-                          n,
-                          n % 7 == 0 ? new Invalid("0x" + n) : new Utf8("row " + n),
-                          n % 3 == 0 ? null : BigDecimal.valueOf(n, 2),
-                          n % 5 == 0,
-                          Collections.nCopies(n % 4, (float) n)
-                        },
-                        StoredRow.COPIED,
-                        n))
+            .mapToObj(n ->
+                new StoredRow(
+                    new Object[] {
+                      n,
+                      n % 7 == 0 ? new Invalid("0x" + n) : new Utf8("row " + n),
+                      n % 3 == 0 ? null : BigDecimal.valueOf(n, 2),
+                      n % 5 == 0,
+                      Collections.nCopies(n % 4, (float) n)
+                    },
+                    StoredRow.COPIED,
+                    n))
             .toList();
     RowWriter writer = new RowWriter(() -> table, new AtomicInteger());
     writer.write(new Target(layout, table.spec(), null, null), rows);

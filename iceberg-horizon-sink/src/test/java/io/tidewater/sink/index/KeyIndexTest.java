@@ -49,15 +49,14 @@ class KeyIndexTest {
       Map<Long, Set<Long>> found = new TreeMap<>();
       KeyIndex.Probe probe = index.probe();
       LongStream.range(-200_001, 200_001)
-          .forEach(
-              key ->
-                  probe.offer(
-                      key >> 2,
-                      key & 3,
-                      Long.MAX_VALUE,
-                      ref ->
-                          live.test(ref)
-                              && found.computeIfAbsent(key, unused -> new HashSet<>()).add(ref)));
+          .forEach(key ->
+              probe.offer(
+                  key >> 2,
+                  key & 3,
+                  Long.MAX_VALUE,
+                  ref ->
+                      live.test(ref)
+                          && found.computeIfAbsent(key, unused -> new HashSet<>()).add(ref)));
       assertThat(found).isEqualTo(expected);
     }
     assertThat(directory).isEmptyDirectory();
@@ -100,11 +99,10 @@ class KeyIndexTest {
 
     assertThat(
             Arrays.stream(rows)
-                .map(
-                    row -> {
-                      hasher.hash(row);
-                      return List.of(hasher.high(), hasher.low());
-                    }))
+                .map(row -> {
+                  hasher.hash(row);
+                  return List.of(hasher.high(), hasher.low());
+                }))
         .doesNotHaveDuplicates();
   }
 }

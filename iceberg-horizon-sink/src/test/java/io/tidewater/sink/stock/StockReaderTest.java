@@ -91,9 +91,8 @@ class StockReaderTest {
     read(1 - first);
 
     assertThat(table.records(table.load().schema()))
-        .filteredOn(
-            row ->
-                !Boolean.TRUE.equals(row.getField("_deleted")) && row.getField("_valid_to") == null)
+        .filteredOn(row ->
+            !Boolean.TRUE.equals(row.getField("_deleted")) && row.getField("_valid_to") == null)
         .extracting(
             row -> row.getField("id") + " " + row.getField("added") + " " + row.getField("n"))
         .containsExactlyInAnyOrder("2 null 1099511627776", "3 x 13", "5 x 15");
@@ -105,10 +104,9 @@ class StockReaderTest {
     send(0, "c", NARROW, 0, 1);
     send(0, "d", NARROW, 0, 1);
     add(0, new Struct(KEY).put("id", 0), null);
-    table.afterNextCommit(
-        () -> {
-          throw new IllegalStateException("The reply was lost");
-        });
+    table.afterNextCommit(() -> {
+      throw new IllegalStateException("The reply was lost");
+    });
     read(0);
     restart();
     send(0, "c", NARROW, 0, 2);
@@ -317,7 +315,8 @@ class StockReaderTest {
     if (reader != null) {
       reader.close();
     }
-    Patience patience = new Patience(() -> Instant.now().plus(waited), pause -> {}, Duration.ofSeconds(5));
+    Patience patience =
+        new Patience(() -> Instant.now().plus(waited), pause -> {}, Duration.ofSeconds(5));
     reader =
         new StockReader(
             new TableWriter.Context(
@@ -357,9 +356,7 @@ class StockReaderTest {
   /** As Kafka does, an offset past the end leads to the start. */
   private void seek(Map<Integer, Long> offsets) {
     seeks += offsets.size();
-    offsets.forEach(
-        (partition, offset) ->
-            positions[partition] =
-                offset > partitions.get(partition).size() ? 0 : offset.intValue());
+    offsets.forEach((partition, offset) ->
+        positions[partition] = offset > partitions.get(partition).size() ? 0 : offset.intValue());
   }
 }

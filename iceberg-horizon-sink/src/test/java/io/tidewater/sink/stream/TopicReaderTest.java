@@ -115,10 +115,9 @@ class TopicReaderTest {
   void aLostReplyCountsAsOneFailureAndOneCommit() {
     long before = reader.stats().commits().count();
     insert(2);
-    table.afterNextCommit(
-        () -> {
-          throw new IllegalStateException("The reply was lost");
-        });
+    table.afterNextCommit(() -> {
+      throw new IllegalStateException("The reply was lost");
+    });
     read();
 
     assertThat(reader.stats().failures()).isOne();
@@ -306,11 +305,10 @@ class TopicReaderTest {
     consume();
     insert(3);
     send(null, new Change.Begin("server", 9, 0), new Change.Delete(new Object[] {3}));
-    table.afterNextCommit(
-        () -> {
-          restartAt(0);
-          read();
-        });
+    table.afterNextCommit(() -> {
+      restartAt(0);
+      read();
+    });
 
     try (stale) {
       if (stale.flush().isEmpty() && stale.accept(topic.get(3), 3, now).isEmpty()) {

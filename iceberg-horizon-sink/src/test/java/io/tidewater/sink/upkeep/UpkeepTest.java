@@ -110,10 +110,9 @@ class UpkeepTest {
           table.records(MetadataColumns.schemaWithRowLineage(table.load().schema()));
       assertThat(rows)
           .hasSize(2000)
-          .allMatch(
-              row ->
-                  row.getField("_row_id").equals((long) (Integer) row.getField("id"))
-                      && row.getField("_last_updated_sequence_number").equals(1L));
+          .allMatch(row ->
+              row.getField("_row_id").equals((long) (Integer) row.getField("id"))
+                  && row.getField("_last_updated_sequence_number").equals(1L));
       assertThat(rows)
           .extracting(row -> (Integer) row.getField("odd name"))
           .isSortedAccordingTo(Comparator.reverseOrder());

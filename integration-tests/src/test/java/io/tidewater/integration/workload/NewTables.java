@@ -38,11 +38,10 @@ final class NewTables {
     }
     List<LiveTable> parents =
         others.stream()
-            .filter(
-                table ->
-                    !table.primaryKey().isEmpty()
-                        && table.partitions().isEmpty()
-                        && table.primaryKey().stream().allMatch(LiveColumn::indexable))
+            .filter(table ->
+                !table.primaryKey().isEmpty()
+                    && table.partitions().isEmpty()
+                    && table.primaryKey().stream().allMatch(LiveColumn::indexable))
             .toList();
     String keyed;
     if (!parents.isEmpty() && dice.oneIn(2)) {

@@ -53,21 +53,20 @@ final class RowChanges {
     return table.writable().stream()
         .filter(column -> column.type().equals("json"))
         .findFirst()
-        .map(
-            column -> {
-              String edit =
-                  dice.pick(
-                      "JSON_SET(#, '$.k', " + dice.between(0, 99) + ")",
-                      "JSON_REMOVE(#, '$.pad')",
-                      "JSON_REPLACE(#, '$[0]', 'é')");
-              return "UPDATE "
-                  + table.name()
-                  + " SET "
-                  + column.name()
-                  + " = "
-                  + edit.replace("#", column.name())
-                  + someRows(6);
-            });
+        .map(column -> {
+          String edit =
+              dice.pick(
+                  "JSON_SET(#, '$.k', " + dice.between(0, 99) + ")",
+                  "JSON_REMOVE(#, '$.pad')",
+                  "JSON_REPLACE(#, '$[0]', 'é')");
+          return "UPDATE "
+              + table.name()
+              + " SET "
+              + column.name()
+              + " = "
+              + edit.replace("#", column.name())
+              + someRows(6);
+        });
   }
 
   private String update(LiveTable table, List<LiveColumn> candidates) {
@@ -80,11 +79,10 @@ final class RowChanges {
           int parentRow = dice.between(0, 5);
           String cells =
               table.writable().stream()
-                  .map(
-                      column ->
-                          table.selfReference().contains(column)
-                              ? "NULL"
-                              : value(table, column, parentRow))
+                  .map(column ->
+                      table.selfReference().contains(column)
+                          ? "NULL"
+                          : value(table, column, parentRow))
                   .collect(joining(", ", "(", ")"));
           // Twins matter to a table with no key.
           return dice.oneIn(8) ? cells + ", " + cells : cells;

@@ -50,14 +50,13 @@ class WatchdogIT {
       List<Integer> slow = links.use("a test", link -> sleep(link, 3));
       assertThat(slow).containsExactly(0);
 
-      assertThatThrownBy(
-              () ->
-                  links.use(
-                      "a test",
-                      link -> {
-                        relay.hangAll();
-                        return sleep(link, 0);
-                      }))
+      assertThatThrownBy(() ->
+              links.use(
+                  "a test",
+                  link -> {
+                    relay.hangAll();
+                    return sleep(link, 0);
+                  }))
           .hasMessageContaining("Cannot reach MySQL");
     }
   }

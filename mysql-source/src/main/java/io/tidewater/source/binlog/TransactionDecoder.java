@@ -200,11 +200,10 @@ public final class TransactionDecoder implements AutoCloseable {
   private void finish(Spool events, boolean commits) {
     try (events) {
       if (commits) {
-        events.forEach(
-            bytes ->
-                checkState(
-                    accept(new Event(bytes, bytes.length)) != Outcome.UNKNOWN,
-                    "Cannot replay an XA transaction"));
+        events.forEach(bytes ->
+            checkState(
+                accept(new Event(bytes, bytes.length)) != Outcome.UNKNOWN,
+                "Cannot replay an XA transaction"));
       }
     }
   }

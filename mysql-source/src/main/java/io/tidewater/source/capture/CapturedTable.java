@@ -76,9 +76,8 @@ final class CapturedTable {
         surroundings
             .history()
             .lineage(streaming.lineage())
-            .map(
-                lineage ->
-                    Definition.of(lineage, surroundings.history(), surroundings.settings().types()))
+            .map(lineage ->
+                Definition.of(lineage, surroundings.history(), surroundings.settings().types()))
             .orElse(null);
     if (definition == null || !streaming.generation().equals(table.stream.generation())) {
       table.need = Need.now("the last run left it in doubt");

@@ -67,14 +67,13 @@ final class CascadeWatch {
       for (ForeignKey key : child.foreignKeys()) {
         lineage
             .find(key.parent())
-            .ifPresent(
-                parent -> {
-                  watch(parent, child, key, true);
-                  // MySQL refuses an update that would cascade into the same table.
-                  if (!parent.name().equals(child.name())) {
-                    watch(parent, child, key, false);
-                  }
-                });
+            .ifPresent(parent -> {
+              watch(parent, child, key, true);
+              // MySQL refuses an update that would cascade into the same table.
+              if (!parent.name().equals(child.name())) {
+                watch(parent, child, key, false);
+              }
+            });
       }
     }
   }
@@ -206,8 +205,7 @@ final class CascadeWatch {
 
   private static boolean overlap(TableDef table, List<String> some, List<String> others) {
     return some.stream()
-        .anyMatch(
-            column ->
-                others.stream().anyMatch(other -> table.indexOf(column) == table.indexOf(other)));
+        .anyMatch(column ->
+            others.stream().anyMatch(other -> table.indexOf(column) == table.indexOf(other)));
   }
 }

@@ -91,12 +91,11 @@ public final class Replicator implements BinlogListener, AutoCloseable {
     surroundings
         .settings()
         .recopies()
-        .forEach(
-            (entry, named) -> {
-              if (!start.recopies().contains(entry)) {
-                recopy(entry, named);
-              }
-            });
+        .forEach((entry, named) -> {
+          if (!start.recopies().contains(entry)) {
+            recopy(entry, named);
+          }
+        });
   }
 
   @Override

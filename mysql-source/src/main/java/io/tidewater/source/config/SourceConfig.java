@@ -214,12 +214,11 @@ public final class SourceConfig extends AbstractConfig {
     problems.putAll(syncs().problems());
     originals().keySet().stream()
         .filter(SourceConfig::isUnsupported)
-        .forEach(
-            key ->
-                problems.put(
-                    key,
-                    "It is not supported. Tables and columns are chosen with the include and"
-                        + " exclude lists alone"));
+        .forEach(key ->
+            problems.put(
+                key,
+                "It is not supported. Tables and columns are chosen with the include and"
+                    + " exclude lists alone"));
     if (!getString(ZONED).isEmpty() && getString(ZONE).isEmpty()) {
       problems.put(ZONE, "It is needed beside " + ZONED + ". Give a zone such as Europe/Paris");
     }

@@ -147,23 +147,22 @@ public final class ChunkedCopy {
     chunk.job =
         new Job(
             new Window(mapping.shape()),
-            copiers.start(
-                () -> {
-                  progress.estimate(database);
-                  try {
-                    return measured
-                        ? new Outcome(
-                            Optional.empty(),
-                            database.read(mapping, chunk.range, visible),
-                            null,
-                            database.head())
-                        : new Outcome(
-                            database.split(mapping.table(), chunk.range, size), null, null, 0);
-                  } catch (RuntimeException e) {
-                    // A schema change may be the cause, which the stream will show.
-                    return new Outcome(Optional.empty(), null, e, database.head());
-                  }
-                }));
+            copiers.start(() -> {
+              progress.estimate(database);
+              try {
+                return measured
+                    ? new Outcome(
+                        Optional.empty(),
+                        database.read(mapping, chunk.range, visible),
+                        null,
+                        database.head())
+                    : new Outcome(
+                        database.split(mapping.table(), chunk.range, size), null, null, 0);
+              } catch (RuntimeException e) {
+                // A schema change may be the cause, which the stream will show.
+                return new Outcome(Optional.empty(), null, e, database.head());
+              }
+            }));
     return true;
   }
 

@@ -17,11 +17,10 @@ public final class CopyThreads implements Executor, AutoCloseable {
 
   @Override
   public void execute(Runnable job) {
-    threads.execute(
-        () -> {
-          job.run();
-          ended.release();
-        });
+    threads.execute(() -> {
+      job.run();
+      ended.release();
+    });
   }
 
   /** Returns once a job has ended since the last call, or after a time. */

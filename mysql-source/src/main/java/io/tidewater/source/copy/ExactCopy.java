@@ -39,11 +39,10 @@ public final class ExactCopy {
       cancel();
     } else {
       reading =
-          copiers.start(
-              () -> {
-                progress.estimate(copiers.database());
-                return view.next(mapping);
-              });
+          copiers.start(() -> {
+            progress.estimate(copiers.database());
+            return view.next(mapping);
+          });
     }
     if (read != null) {
       copiers.read(read.rows().size(), now);

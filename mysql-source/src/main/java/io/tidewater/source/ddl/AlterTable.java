@@ -198,24 +198,22 @@ final class AlterTable {
         columns.set(columns.indexOf(clause.old), column);
       }
     }
-    defined.forEach(
-        (clause, column) -> {
-          String after = clause.after;
-          if (after != null) {
-            columns.remove(column);
-            int previous =
-                Iterables.indexOf(columns, other -> other.name().equalsIgnoreCase(after));
-            Unsure.unless(previous >= 0 || after.isEmpty(), Tokens.UNREAD);
-            // A session that generates invisible keys keeps such a key first, and the log does not
-            // say.
-            Unsure.unless(
-                previous >= 0 || table.indexOf(GENERATED_KEY) < 0,
-                "may or may not put a column before " + GENERATED_KEY);
-            columns.add(previous + 1, column);
-          } else if (clause.old == null) {
-            columns.add(column);
-          }
-        });
+    defined.forEach((clause, column) -> {
+      String after = clause.after;
+      if (after != null) {
+        columns.remove(column);
+        int previous = Iterables.indexOf(columns, other -> other.name().equalsIgnoreCase(after));
+        Unsure.unless(previous >= 0 || after.isEmpty(), Tokens.UNREAD);
+        // A session that generates invisible keys keeps such a key first, and the log does not
+        // say.
+        Unsure.unless(
+            previous >= 0 || table.indexOf(GENERATED_KEY) < 0,
+            "may or may not put a column before " + GENERATED_KEY);
+        columns.add(previous + 1, column);
+      } else if (clause.old == null) {
+        columns.add(column);
+      }
+    });
     return new Altered(
         new TableDef(
             table.name(),

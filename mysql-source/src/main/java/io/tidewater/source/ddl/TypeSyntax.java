@@ -23,10 +23,8 @@ public final class TypeSyntax {
     boolean lossy = !List.of("utf8mb3", "latin1", "ascii").contains(charset);
     List<Label> labels =
         type.labels().stream()
-            .map(
-                label ->
-                    new Label(
-                        label.text(), label.exact() && !(lossy && label.text().contains("?"))))
+            .map(label ->
+                new Label(label.text(), label.exact() && !(lossy && label.text().contains("?"))))
             .toList();
     return type.withLabels(labels).withCharset(type.holdsText() ? charset : "");
   }

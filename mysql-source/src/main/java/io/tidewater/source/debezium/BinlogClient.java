@@ -39,12 +39,11 @@ final class BinlogClient extends BinaryLogClient {
           case REQUIRED, VERIFY_CA, VERIFY_IDENTITY -> SSLMode.REQUIRED;
         });
     setSslSocketFactory(this::secure);
-    setSocketFactory(
-        () -> {
-          Socket socket = settings.socket();
-          socket.setSoTimeout(settings.silenceMillis());
-          return socket;
-        });
+    setSocketFactory(() -> {
+      Socket socket = settings.socket();
+      socket.setSoTimeout(settings.silenceMillis());
+      return socket;
+    });
   }
 
   /** Debezium would turn the library's own check back on. */

@@ -93,18 +93,15 @@ public final class DebeziumSettings {
     passed.put(
         SERVER_ID,
         Integer.toString(ThreadLocalRandom.current().nextInt(1 << 30, Integer.MAX_VALUE)));
-    settings.forEach(
-        (key, value) -> {
-          if (PASSED_ON.matcher(key).matches()
-              && value != null
-              && (key.endsWith("password") || !value.isBlank())) {
-            passed.put(
-                key,
-                key.endsWith("password")
-                    ? value
-                    : key.endsWith(".list") ? tidy(value) : value.strip());
-          }
-        });
+    settings.forEach((key, value) -> {
+      if (PASSED_ON.matcher(key).matches()
+          && value != null
+          && (key.endsWith("password") || !value.isBlank())) {
+        passed.put(
+            key,
+            key.endsWith("password") ? value : key.endsWith(".list") ? tidy(value) : value.strip());
+      }
+    });
     passed.putAll(FIXED);
     this.configuration = Configuration.from(passed);
     this.connector = Suppliers.memoize(() -> new MySqlConnectorConfig(configuration));

@@ -141,15 +141,9 @@ public final class Resume {
     }
     List<Checkpoint.Table> tables =
         from.tables().stream()
-            .map(
-                table ->
-                    new Checkpoint.Table(
-                        table.name(),
-                        table.last(),
-                        null,
-                        reason,
-                        table.requested(),
-                        table.polled()))
+            .map(table ->
+                new Checkpoint.Table(
+                    table.name(), table.last(), null, reason, table.requested(), table.polled()))
             .toList();
     return new Checkpoint(
         from.stream(),

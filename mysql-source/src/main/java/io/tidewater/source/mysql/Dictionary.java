@@ -240,13 +240,12 @@ final class Dictionary {
                     row.getBoolean(5)));
     return parts.stream().collect(Collectors.groupingBy(Part::index)).values().stream()
         .filter(index -> index.stream().allMatch(Part::usable))
-        .map(
-            index ->
-                new Key(
-                    index.get(0).index,
-                    Lists.transform(index, Part::column),
-                    Lists.transform(index, Part::descending),
-                    index.stream().anyMatch(Part::prefixed)))
+        .map(index ->
+            new Key(
+                index.get(0).index,
+                Lists.transform(index, Part::column),
+                Lists.transform(index, Part::descending),
+                index.stream().anyMatch(Part::prefixed)))
         .min(
             Comparator.comparing((Key key) -> !key.index().equals(Key.PRIMARY))
                 .thenComparing(key -> !key.index().equals(preferred))
@@ -287,10 +286,8 @@ final class Dictionary {
                   action(row.getString(5)));
             })
         .stream()
-        .filter(
-            key ->
-                key.onDelete() != ForeignKey.Action.NONE
-                    || key.onUpdate() != ForeignKey.Action.NONE)
+        .filter(key ->
+            key.onDelete() != ForeignKey.Action.NONE || key.onUpdate() != ForeignKey.Action.NONE)
         .toList();
   }
 

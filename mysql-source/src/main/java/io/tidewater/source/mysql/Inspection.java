@@ -63,13 +63,12 @@ public final class Inspection {
               .toList();
       syncs
           .strays(tables.stream().filter(included.or(syncs.queries()::contains)).toList())
-          .forEach(
-              key ->
-                  findings.add(
-                      Finding.warning(
-                          key,
-                          "It names no table or view that the include lists take, so it has no"
-                              + " effect yet")));
+          .forEach(key ->
+              findings.add(
+                  Finding.warning(
+                      key,
+                      "It names no table or view that the include lists take, so it has no"
+                          + " effect yet")));
       polled.stream().limit(MOST_TABLES_TRIED).forEach(sync -> checkSync(polls, sync, findings));
       return links.use(
           "from this server",
@@ -163,13 +162,12 @@ public final class Inspection {
         .map(TableName::database)
         .distinct()
         .filter(database -> !status.logs(database))
-        .forEach(
-            database ->
-                findings.add(
-                    Finding.error(
-                        HOSTNAME,
-                        "The server leaves the database %s out of the binlog. Change its binlog-do-db (%s) or binlog-ignore-db (%s), and restart it"
-                            .formatted(database, status.only(), status.never()))));
+        .forEach(database ->
+            findings.add(
+                Finding.error(
+                    HOSTNAME,
+                    "The server leaves the database %s out of the binlog. Change its binlog-do-db (%s) or binlog-ignore-db (%s), and restart it"
+                        .formatted(database, status.only(), status.never()))));
   }
 
   private void checkReadable(List<TableName> chosen) throws SQLException {

@@ -28,10 +28,9 @@ final class KeySql {
     String bounds = columns.stream().map(KeySql::bound).collect(Collectors.joining(", "));
     String order =
         IntStream.range(0, columns.size())
-            .mapToObj(
-                i ->
-                    Link.quote(columns.get(i).name())
-                        + (table.key().descending().get(i) ? " DESC" : ""))
+            .mapToObj(i ->
+                Link.quote(columns.get(i).name())
+                    + (table.key().descending().get(i) ? " DESC" : ""))
             .collect(Collectors.joining(", "));
     return "SELECT "
         + bounds

@@ -169,12 +169,11 @@ final class Link implements AutoCloseable {
                     row.getString(4)))
         .stream()
         .findFirst()
-        .orElseThrow(
-            () ->
-                new ReplicationException(
-                    "from this server",
-                    "it writes no binlog",
-                    "Start it with log_bin on. " + SyncRules.WITHOUT_BINLOG));
+        .orElseThrow(() ->
+            new ReplicationException(
+                "from this server",
+                "it writes no binlog",
+                "Start it with log_bin on. " + SyncRules.WITHOUT_BINLOG));
   }
 
   /** Whether it is fit to be used again. The server closes connections that stay idle. */

@@ -142,10 +142,9 @@ public final class MySqlServer implements Charsets.Server, AutoCloseable {
   public List<byte[]> convert(String charset, List<byte[]> characters) {
     String sql =
         characters.stream()
-            .map(
-                bytes ->
-                    "IFNULL(CONVERT(CONVERT(X'%s' USING %s) USING utf8mb4), '?')"
-                        .formatted(HexFormat.of().formatHex(bytes), Link.quote(charset)))
+            .map(bytes ->
+                "IFNULL(CONVERT(CONVERT(X'%s' USING %s) USING utf8mb4), '?')"
+                    .formatted(HexFormat.of().formatHex(bytes), Link.quote(charset)))
             .collect(Collectors.joining(", ", "SELECT ", ""));
     return links.use(
         "the character set " + charset,

@@ -42,15 +42,14 @@ final class RowSelect {
   String columns() {
     return Arrays.stream(sent)
         .mapToObj(mapping.table().columns()::get)
-        .map(
-            column ->
-                switch (column.type().kind()) {
-                  case YEAR -> Link.quote(column.name()) + " + 0";
-                  // The driver cannot read a vector in the binary protocol.
-                  case VECTOR -> "CAST(" + Link.quote(column.name()) + " AS BINARY)";
-                  case TIME -> "CONCAT(" + Link.quote(column.name()) + ")";
-                  default -> Link.quote(column.name());
-                })
+        .map(column ->
+            switch (column.type().kind()) {
+              case YEAR -> Link.quote(column.name()) + " + 0";
+              // The driver cannot read a vector in the binary protocol.
+              case VECTOR -> "CAST(" + Link.quote(column.name()) + " AS BINARY)";
+              case TIME -> "CONCAT(" + Link.quote(column.name()) + ")";
+              default -> Link.quote(column.name());
+            })
         .collect(Collectors.joining(", "));
   }
 

@@ -41,11 +41,10 @@ public final class Outbox {
     this.position = start.position().copy();
     start
         .tables()
-        .forEach(
-            table ->
-                streams.put(
-                    table.name(),
-                    new TableStream(this, table.name(), table.last(), published(table.name()))));
+        .forEach(table ->
+            streams.put(
+                table.name(),
+                new TableStream(this, table.name(), table.last(), published(table.name()))));
   }
 
   public TableStream stream(TableName table) {

@@ -71,19 +71,18 @@ final class PollRun {
     this.opening =
         context
             .copiers()
-            .start(
-                () ->
-                    new Opened(
-                        context
-                            .polls()
-                            .open(
-                                sync,
-                                table -> new RowMapping(table, context.types()),
-                                mapping ->
-                                    last != null && reason.isEmpty() && isAsBefore(mapping)
-                                        ? last.cursor().from()
-                                        : ""),
-                        Instant.now()));
+            .start(() ->
+                new Opened(
+                    context
+                        .polls()
+                        .open(
+                            sync,
+                            table -> new RowMapping(table, context.types()),
+                            mapping ->
+                                last != null && reason.isEmpty() && isAsBefore(mapping)
+                                    ? last.cursor().from()
+                                    : ""),
+                    Instant.now()));
   }
 
   /** What a cursor relies on: a change to it may have changed any row. */

@@ -97,10 +97,9 @@ final class PolledTable {
         describing =
             context
                 .copiers()
-                .start(
-                    () ->
-                        PollRun.definition(
-                            sync, new RowMapping(context.polls().describe(sync), context.types())))
+                .start(() ->
+                    PollRun.definition(
+                        sync, new RowMapping(context.polls().describe(sync), context.types())))
                 .exceptionally(fault -> "");
       }
     }
@@ -198,21 +197,20 @@ final class PolledTable {
     try {
       current
           .advance(now)
-          .ifPresent(
-              state -> {
-                LOG.info(
-                    "Synced {}: {} rows read{}",
-                    sync.name(),
-                    state.rows(),
-                    current.reason().isEmpty() ? "" : ", all because " + current.reason());
-                copyReason = current.reason().isEmpty() ? copyReason : current.reason();
-                last = state;
-                lastRows = current.rows();
-                run = null;
-                requested = false;
-                failure = "";
-                failures = 0;
-              });
+          .ifPresent(state -> {
+            LOG.info(
+                "Synced {}: {} rows read{}",
+                sync.name(),
+                state.rows(),
+                current.reason().isEmpty() ? "" : ", all because " + current.reason());
+            copyReason = current.reason().isEmpty() ? copyReason : current.reason();
+            last = state;
+            lastRows = current.rows();
+            run = null;
+            requested = false;
+            failure = "";
+            failures = 0;
+          });
     } catch (CancellationException stopping) {
       throw stopping;
     } catch (RuntimeException e) {

@@ -112,11 +112,8 @@ public final class Poller implements AutoCloseable {
     for (TableName gone : Sets.difference(tables.keySet(), listed.keySet()).immutableCopy()) {
       dropped.add(requireNonNull(tables.remove(gone)).drop());
     }
-    listed.forEach(
-        (name, sync) ->
-            tables
-                .computeIfAbsent(name, unused -> new PolledTable(shared, sync, null, now))
-                .refresh());
+    listed.forEach((name, sync) ->
+        tables.computeIfAbsent(name, unused -> new PolledTable(shared, sync, null, now)).refresh());
   }
 
   @Override

@@ -45,10 +45,8 @@ public record Lineage(List<TableDef> tables) {
         };
     return new Lineage(
         tables.stream()
-            .map(
-                table ->
-                    (table.name().equals(after.name()) ? after : table)
-                        .renamed(after.name(), names))
+            .map(table ->
+                (table.name().equals(after.name()) ? after : table).renamed(after.name(), names))
             .toList());
   }
 

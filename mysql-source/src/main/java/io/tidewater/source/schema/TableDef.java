@@ -47,10 +47,9 @@ public record TableDef(
         lastColumnId,
         key.renamed(own),
         foreignKeys.stream()
-            .map(
-                foreign ->
-                    foreign.renamed(
-                        own, foreign.parent().equals(table) ? names : UnaryOperator.identity()))
+            .map(foreign ->
+                foreign.renamed(
+                    own, foreign.parent().equals(table) ? names : UnaryOperator.identity()))
             .toList(),
         options);
   }

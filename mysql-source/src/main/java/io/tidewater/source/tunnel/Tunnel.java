@@ -113,16 +113,15 @@ public final class Tunnel {
   private @Nullable ClientSession logIn(SshClient client, Set<String> strangers, Duration patience)
       throws TunnelException {
     AtomicBoolean stranger = new AtomicBoolean();
-    client.setServerKeyVerifier(
-        (session, address, key) -> {
-          String fingerprint = KeyUtils.getFingerPrint(key);
-          if (hostKeys.contains(fingerprint)) {
-            return true;
-          }
-          strangers.add(fingerprint);
-          stranger.set(true);
-          return false;
-        });
+    client.setServerKeyVerifier((session, address, key) -> {
+      String fingerprint = KeyUtils.getFingerPrint(key);
+      if (hostKeys.contains(fingerprint)) {
+        return true;
+      }
+      strangers.add(fingerprint);
+      stranger.set(true);
+      return false;
+    });
     client.start();
     String user = settings.get(SshSettings.USER);
     boolean byKey = settings.has(SshSettings.PRIVATE_KEY);

@@ -37,16 +37,13 @@ final class TableChoice {
     List<Pattern> entries = entries(TABLES);
     List<Pattern> idle =
         entries.stream()
-            .filter(
-                entry ->
-                    tables.stream().map(TableName::toString).noneMatch(entry.asMatchPredicate()))
+            .filter(entry ->
+                tables.stream().map(TableName::toString).noneMatch(entry.asMatchPredicate()))
             .toList();
     if (tables.stream().anyMatch(included)) {
       return idle.stream()
-          .map(
-              entry ->
-                  Finding.warning(
-                      TABLES, "Its entry " + entry + " matches no table yet" + hint(entry)))
+          .map(entry ->
+              Finding.warning(TABLES, "Its entry " + entry + " matches no table yet" + hint(entry)))
           .toList();
     }
     List<Pattern> chosenDatabases = entries(DATABASES);
@@ -84,14 +81,12 @@ final class TableChoice {
   private boolean waits(Pattern entry) {
     boolean open = OPEN_ENDED.matcher(entry.pattern()).find();
     return databases.stream()
-        .filter(
-            database ->
-                open || tables.stream().noneMatch(table -> table.database().equals(database)))
-        .anyMatch(
-            database -> {
-              Matcher start = entry.matcher(database + ".");
-              return start.matches() || start.hitEnd();
-            });
+        .filter(database ->
+            open || tables.stream().noneMatch(table -> table.database().equals(database)))
+        .anyMatch(database -> {
+          Matcher start = entry.matcher(database + ".");
+          return start.matches() || start.hitEnd();
+        });
   }
 
   private String hint(Pattern entry) {
@@ -100,14 +95,13 @@ final class TableChoice {
         .filter(table -> table.table().equalsIgnoreCase(typed))
         .findFirst()
         .map(TableName::toString)
-        .or(
-            () ->
-                Spelling.nearest(
-                    typed,
-                    Stream.concat(
-                            databases.stream().map(database -> database + "..*"),
-                            tables.stream().map(TableName::toString))
-                        .toList()))
+        .or(() ->
+            Spelling.nearest(
+                typed,
+                Stream.concat(
+                        databases.stream().map(database -> database + "..*"),
+                        tables.stream().map(TableName::toString))
+                    .toList()))
         .filter(name -> !name.equalsIgnoreCase(typed))
         .map(name -> ". The nearest is " + name.replaceFirst("\\.", "\\\\."))
         .orElse("");

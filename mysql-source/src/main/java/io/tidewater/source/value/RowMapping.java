@@ -114,10 +114,9 @@ public final class RowMapping {
   /** Whether an invalid date can pass for ordinary text. */
   public boolean hasDatesAsText() {
     return IntStream.range(0, treatments.length)
-        .anyMatch(
-            i ->
-                treatments[i] == Treatment.TEXT
-                    && table.columns().get(i).type().kind().name().startsWith("DATE"));
+        .anyMatch(i ->
+            treatments[i] == Treatment.TEXT
+                && table.columns().get(i).type().kind().name().startsWith("DATE"));
   }
 
   /** Differs between two mappings of one table if their rows can. */

@@ -34,10 +34,9 @@ class CopyProgressTest {
 
   @Test
   void aCopyGoesOnWithoutAnEstimate() {
-    estimate(
-        () -> {
-          throw new Database.Busy("it is locked");
-        });
+    estimate(() -> {
+      throw new Database.Busy("it is locked");
+    });
 
     assertThat(afterTenSeconds(100)).containsExactly(700L, -1L, -1L);
   }

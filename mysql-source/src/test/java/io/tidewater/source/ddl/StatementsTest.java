@@ -94,10 +94,9 @@ class StatementsTest {
         TABLE.withColumns(
             List.of(column(1, "id", "int"), column(2, "my_row_id", "bigint unsigned")));
 
-    assertThatThrownBy(
-            () ->
-                ((Statement.Alter) parse("ALTER TABLE t ADD c INT FIRST", Session.STRICT))
-                    .applyTo(table))
+    assertThatThrownBy(() ->
+            ((Statement.Alter) parse("ALTER TABLE t ADD c INT FIRST", Session.STRICT))
+                .applyTo(table))
         .hasMessageContaining("before my_row_id");
   }
 

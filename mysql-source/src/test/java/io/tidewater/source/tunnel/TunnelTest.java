@@ -153,11 +153,10 @@ class TunnelTest {
     try (Socket near = connect();
         Socket far = target.accept()) {
       FutureTask<Boolean> sending =
-          new FutureTask<>(
-              () -> {
-                far.getOutputStream().write(new byte[length]);
-                return true;
-              });
+          new FutureTask<>(() -> {
+            far.getOutputStream().write(new byte[length]);
+            return true;
+          });
       new Thread(sending).start();
 
       assertThatThrownBy(() -> sending.get(1, TimeUnit.SECONDS))

@@ -86,10 +86,9 @@ class SourceChecksTest {
     settings.putAll(Map.of("driver.sslMode", "VERIFY_IDENTITY", "database.requireSSL", "true"));
 
     assertThat(SourceChecks.run(settings))
-        .filteredOn(
-            finding ->
-                finding.severity() == Finding.Severity.ERROR
-                    && finding.message().contains("Use database.ssl.mode"))
+        .filteredOn(finding ->
+            finding.severity() == Finding.Severity.ERROR
+                && finding.message().contains("Use database.ssl.mode"))
         .extracting(Finding::setting)
         .containsExactlyInAnyOrder("driver.sslMode", "database.requireSSL");
   }

@@ -26,20 +26,18 @@ class JsonPrinterTest {
                 999_999_999.999999,
                 1e15,
                 4.9e-324),
-            DoubleStream.generate(
-                    () ->
-                        BigDecimal.valueOf(
-                                random.nextLong() >> random.nextInt(8, 64), random.nextInt(9))
-                            .doubleValue())
+            DoubleStream.generate(() ->
+                    BigDecimal.valueOf(
+                            random.nextLong() >> random.nextInt(8, 64), random.nextInt(9))
+                        .doubleValue())
                 .limit(50_000))
         .flatMap(value -> DoubleStream.of(value, Math.nextUp(value)))
-        .forEach(
-            value -> {
-              String full = Numbers.text(value);
-              ByteBuffer binary = ByteBuffer.allocate(9).order(ByteOrder.LITTLE_ENDIAN);
-              binary.put((byte) JsonBinary.DOUBLE).putDouble(value).flip();
-              assertThat(JsonValue.parse(binary).cell())
-                  .hasToString(full.matches("-?\\d+") ? full + ".0" : full);
-            });
+        .forEach(value -> {
+          String full = Numbers.text(value);
+          ByteBuffer binary = ByteBuffer.allocate(9).order(ByteOrder.LITTLE_ENDIAN);
+          binary.put((byte) JsonBinary.DOUBLE).putDouble(value).flip();
+          assertThat(JsonValue.parse(binary).cell())
+              .hasToString(full.matches("-?\\d+") ? full + ".0" : full);
+        });
   }
 }

@@ -19,16 +19,15 @@ public final class Main {
   public static int run(Object command, String[] args) {
     return new CommandLine(command)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExecutionExceptionHandler(
-            (failure, line, parsed) -> {
-              boolean explained =
-                  failure instanceof IllegalStateException
-                      || failure instanceof IllegalArgumentException;
-              line.getErr()
-                  .println(
-                      explained ? failure.getMessage() : Throwables.getStackTraceAsString(failure));
-              return CommandLine.ExitCode.SOFTWARE;
-            })
+        .setExecutionExceptionHandler((failure, line, parsed) -> {
+          boolean explained =
+              failure instanceof IllegalStateException
+                  || failure instanceof IllegalArgumentException;
+          line.getErr()
+              .println(
+                  explained ? failure.getMessage() : Throwables.getStackTraceAsString(failure));
+          return CommandLine.ExitCode.SOFTWARE;
+        })
         .execute(args);
   }
 }

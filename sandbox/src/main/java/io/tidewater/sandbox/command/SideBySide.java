@@ -66,11 +66,8 @@ final class SideBySide {
         row -> cells.add(row.stream().map(value -> Objects.toString(value, "NULL")).toList()));
     String format =
         IntStream.range(0, columns.size())
-            .mapToObj(
-                i ->
-                    "%"
-                        + cells.stream().mapToInt(row -> row.get(i).length()).max().orElseThrow()
-                        + "s")
+            .mapToObj(i ->
+                "%" + cells.stream().mapToInt(row -> row.get(i).length()).max().orElseThrow() + "s")
             .collect(joining("  "));
     return Stream.concat(
             Stream.of(title), cells.stream().map(row -> format.formatted(row.toArray())))

@@ -101,14 +101,13 @@ public final class StackOptions {
     Sandbox sandbox = Sandbox.start(options);
     Runtime.getRuntime()
         .addShutdownHook(
-            new Thread(
-                () -> {
-                  try {
-                    sandbox.close();
-                  } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                  }
-                }));
+            new Thread(() -> {
+              try {
+                sandbox.close();
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            }));
     return sandbox;
   }
 }

@@ -162,10 +162,9 @@ public final class Oracle implements AutoCloseable {
       List<String> names, List<Object> expected, List<Object> actual) {
     return IntStream.range(0, names.size())
         .filter(i -> !Objects.equals(expected.get(i), actual.get(i)))
-        .mapToObj(
-            i ->
-                "%s: MySQL %s, Iceberg %s"
-                    .formatted(names.get(i), show(expected.get(i)), show(actual.get(i))))
+        .mapToObj(i ->
+            "%s: MySQL %s, Iceberg %s"
+                .formatted(names.get(i), show(expected.get(i)), show(actual.get(i))))
         .toList();
   }
 

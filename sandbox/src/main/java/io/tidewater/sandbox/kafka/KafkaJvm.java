@@ -22,23 +22,22 @@ public final class KafkaJvm {
 
   private final Path java;
   private final String libraries;
+  private final Path workerMain;
   private final Path directory;
 
-  private KafkaJvm(Path java, String libraries, Path directory) {
+  private KafkaJvm(Path java, String libraries, Path workerMain, Path directory) {
     this.java = java;
     this.libraries = libraries;
+    this.workerMain = workerMain;
     this.directory = directory;
   }
 
   /** JVMs like this one, on a class path. Config files are written to {@code directory}. */
-  public static KafkaJvm of(String classpath, Path directory) throws IOException {
+  public static KafkaJvm of(String classpath, Path workerMain, Path directory) throws IOException {
     Path classes = directory.resolve(CLASSES);
-    copy(
-        "WorkerMain.class",
-        classes.resolve(WorkerMain.class.getName().replace('.', '/') + ".class"));
     copy("kafka-log4j.properties", classes.resolve("log4j.properties"));
     copy(LOGGING, directory.resolve(LOGGING));
-    return new KafkaJvm(Jdks.current(), classpath, directory);
+    return new KafkaJvm(Jdks.current(), classpath, workerMain, directory);
   }
 
   private static void copy(String resource, Path file) throws IOException {
@@ -50,7 +49,10 @@ public final class KafkaJvm {
   public KafkaJvm forWorker(WorkerKind kind) throws IOException {
     String kafka = kind.kafka();
     return new KafkaJvm(
-        Jdks.java(kind.javaVersion()), kafka == null ? libraries : release(kafka), directory);
+        Jdks.java(kind.javaVersion()),
+        kafka == null ? libraries : release(kafka),
+        workerMain,
+        directory);
   }
 
   // A distribution has one folder of libraries, so a worker has the broker's too.
@@ -61,7 +63,7 @@ public final class KafkaJvm {
             "org.apache.kafka:connect-runtime:" + version,
             version.startsWith("3.")
                 ? "org.slf4j:slf4j-reload4j:1.7.36"
-                : "org.apache.logging.log4j:log4j-slf4j-impl:2.25.4");
+                : "org.apache.logging.log4j:log4j-slf4j-impl:2.26.1");
     return Joiner.on(File.pathSeparator).join(Libraries.resolve("kafka-" + version, artifacts));
   }
 
@@ -70,7 +72,9 @@ public final class KafkaJvm {
         .add(java.toString())
         .add("-Dlog4j2.configurationFile=" + directory.resolve(LOGGING).toUri())
         .addAll(options)
-        .add("-cp", libraries + File.pathSeparator + directory.resolve(CLASSES))
+        .add(
+            "-cp",
+            Joiner.on(File.pathSeparator).join(libraries, workerMain, directory.resolve(CLASSES)))
         .add(mainAndArguments)
         .build();
   }

@@ -74,7 +74,8 @@ public final class Worker implements AutoCloseable {
         .split(Strings.nullToEmpty(System.getenv("TIDEWATER_WORKER_OPTS")))
         .forEach(options::add);
     this.command =
-        jvm.command(options, WorkerMain.class.getName(), Integer.toString(beansPort), main, config);
+        jvm.command(
+            options, "io.tidewater.worker.WorkerMain", Integer.toString(beansPort), main, config);
     this.temporary = Files.createDirectories(temporary);
     this.log = log;
     this.client = new ConnectClient(url);

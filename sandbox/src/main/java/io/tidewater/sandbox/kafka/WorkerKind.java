@@ -21,7 +21,7 @@ public record WorkerKind(
 
   private static final int OLDEST_JAVA = 17;
   private static final Map<String, String> TESTED_RELEASES =
-      Map.of("3.9", "3.9.2", "4.3", "4.3.1", "4.4", "4.4.0");
+      Map.of("3.9", "3.9.2", "4.3", "4.3.2", "4.4", "4.4.0");
 
   public WorkerKind {
     if (kafka != null) {

@@ -300,10 +300,9 @@ public final class Pipeline implements AutoCloseable {
       sandbox
           .connect()
           .failure(connector)
-          .ifPresent(
-              trace -> {
-                throw new IllegalStateException(connector + " failed: " + trace);
-              });
+          .ifPresent(trace -> {
+            throw new IllegalStateException(connector + " failed: " + trace);
+          });
     }
   }
 

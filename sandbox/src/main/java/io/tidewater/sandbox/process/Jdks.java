@@ -27,11 +27,10 @@ public final class Jdks {
     if (java.isEmpty()) {
       java = Programs.fromCondaForge("java-" + version, "openjdk=" + version, "java");
     }
-    return java.orElseThrow(
-        () ->
-            new IllegalStateException(
-                "Cannot find Java %s: install it under %s, or install micromamba or conda"
-                    .formatted(version, SYSTEM)));
+    return java.orElseThrow(() ->
+        new IllegalStateException(
+            "Cannot find Java %s: install it under %s, or install micromamba or conda"
+                .formatted(version, SYSTEM)));
   }
 
   static Optional<Path> under(Path folder, int version) throws IOException {

@@ -56,7 +56,7 @@ public final class Libraries {
               "--batch-mode",
               "--file",
               pom.toString(),
-              "org.apache.maven.plugins:maven-dependency-plugin:3.9.0:build-classpath",
+              "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath",
               "-DincludeScope=runtime",
               "-Dmdep.outputFile=" + classpath),
           folder.resolve("maven.log"));

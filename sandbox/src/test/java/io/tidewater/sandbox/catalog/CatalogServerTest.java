@@ -84,12 +84,11 @@ class CatalogServerTest {
     client.createNamespace(Namespace.of("db"));
     List<TableIdentifier> tables =
         List.of(TableIdentifier.of("db", "t"), TableIdentifier.of("db", "T"));
-    tables.forEach(
-        id ->
-            client
-                .buildTable(id, SCHEMA)
-                .withProperty(TableProperties.COMMIT_NUM_RETRIES, "100")
-                .create());
+    tables.forEach(id ->
+        client
+            .buildTable(id, SCHEMA)
+            .withProperty(TableProperties.COMMIT_NUM_RETRIES, "100")
+            .create());
     ExecutorService writers = Executors.newFixedThreadPool(6);
 
     CompletableFuture.allOf(
@@ -101,10 +100,9 @@ class CatalogServerTest {
     writers.shutdown();
 
     assertThat(tables)
-        .allSatisfy(
-            id ->
-                assertThat(client.loadTable(id).currentSnapshot().summary())
-                    .containsEntry("total-records", "12"));
+        .allSatisfy(id ->
+            assertThat(client.loadTable(id).currentSnapshot().summary())
+                .containsEntry("total-records", "12"));
   }
 
   private void append(TableIdentifier id, int number) {

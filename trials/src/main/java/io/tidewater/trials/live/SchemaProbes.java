@@ -51,9 +51,8 @@ final class SchemaProbes {
         .entrySet()
         .stream()
         .sorted(Map.Entry.comparingByKey())
-        .map(
-            set ->
-                new Probe("Setting " + set.getKey(), () -> property(set.getKey(), set.getValue())))
+        .map(set ->
+            new Probe("Setting " + set.getKey(), () -> property(set.getKey(), set.getValue())))
         .forEach(all::add);
     return all;
   }

@@ -74,13 +74,12 @@ public final class Commits {
     List<Types.NestedField> kept =
         old.columns().stream().filter(field -> next.findField(field.fieldId()) != null).toList();
     return IntStream.range(0, kept.size())
-        .allMatch(
-            i -> {
-              Types.NestedField was = kept.get(i);
-              Types.NestedField is = next.columns().get(i);
-              return was.fieldId() == is.fieldId()
-                  && (!(was.type() instanceof Types.DecimalType) || was.type().equals(is.type()));
-            });
+        .allMatch(i -> {
+          Types.NestedField was = kept.get(i);
+          Types.NestedField is = next.columns().get(i);
+          return was.fieldId() == is.fieldId()
+              && (!(was.type() instanceof Types.DecimalType) || was.type().equals(is.type()));
+        });
   }
 
   private void check(Table table, List<MetadataUpdate> updates, SchemaSettings settings) {

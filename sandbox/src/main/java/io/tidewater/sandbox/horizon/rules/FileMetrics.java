@@ -47,18 +47,15 @@ final class FileMetrics {
         file.location());
     // The newest type of a column is its widest, and reads the bounds of the narrower ones.
     Map<Integer, Type> types = new HashMap<>();
-    schemas.forEach(
-        schema ->
-            TypeUtil.indexById(schema.asStruct())
-                .forEach((id, field) -> types.put(id, field.type())));
-    types.forEach(
-        (id, type) ->
-            Refusal.unless(
-                holds(type, at(file.lowerBounds(), id), at(footer.lowerBounds(), id), 1)
-                    && holds(type, at(file.upperBounds(), id), at(footer.upperBounds(), id), -1),
-                "The bounds of field %s in %s are malformed or leave out values",
-                id,
-                file.location()));
+    schemas.forEach(schema ->
+        TypeUtil.indexById(schema.asStruct()).forEach((id, field) -> types.put(id, field.type())));
+    types.forEach((id, type) ->
+        Refusal.unless(
+            holds(type, at(file.lowerBounds(), id), at(footer.lowerBounds(), id), 1)
+                && holds(type, at(file.upperBounds(), id), at(footer.upperBounds(), id), -1),
+            "The bounds of field %s in %s are malformed or leave out values",
+            id,
+            file.location()));
   }
 
   private static boolean agree(

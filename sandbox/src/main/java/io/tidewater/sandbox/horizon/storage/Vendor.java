@@ -50,13 +50,12 @@ final class Vendor implements AutoCloseable {
         || lease.expiry().isBefore(now.plus(lifetime.dividedBy(2)))
         || lease.expiry().isAfter(now.plus(lifetime))) {
       Credentials made =
-          sts.assumeRole(
-                  request ->
-                      request
-                          .roleArn("arn:aws:iam::000000000000:role/vended")
-                          .roleSessionName("vended")
-                          .durationSeconds(Math.toIntExact(MINIO_LIFETIME.toSeconds()))
-                          .policy(policy(location)))
+          sts.assumeRole(request ->
+                  request
+                      .roleArn("arn:aws:iam::000000000000:role/vended")
+                      .roleSessionName("vended")
+                      .durationSeconds(Math.toIntExact(MINIO_LIFETIME.toSeconds()))
+                      .policy(policy(location)))
               .credentials();
       lease =
           new Lease(

@@ -1,12 +1,12 @@
-package io.tidewater.sandbox.kafka;
+package io.tidewater.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.tidewater.sandbox.process.Loopback;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import javax.management.JMException;
@@ -15,17 +15,16 @@ import javax.management.ObjectName;
 
 /**
  * Runs Kafka's worker, and shows its JMX attributes on a loopback port, which the JDK's own agent
- * cannot be kept to. This one class file is copied to the worker's class path, so it uses only the
- * JDK.
+ * cannot be kept to. It runs beside any release of Kafka, so it uses only the JDK.
  */
 public final class WorkerMain {
   private WorkerMain() {}
 
   /** The arguments are the port, Kafka's main class and the worker's config file. */
-  @SuppressWarnings("AddressSelection") // The compiler inlines HOST, which is a literal.
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
     HttpServer server =
-        HttpServer.create(new InetSocketAddress(Loopback.HOST, Integer.parseInt(args[0])), 0);
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[0])), 0);
     server.createContext("/", WorkerMain::show);
     server.start();
     Class.forName(args[1])

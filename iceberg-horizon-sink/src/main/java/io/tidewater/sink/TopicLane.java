@@ -80,7 +80,7 @@ final class TopicLane {
         seeks.putIfAbsent(item.record.originalKafkaPartition(), item.record.originalKafkaOffset()));
     clear();
     rewind = Map.of();
-    return seeks;
+    return Map.copyOf(seeks);
   }
 
   /** Stops waiting for the timer, and returns whether all that can be committed has been. */

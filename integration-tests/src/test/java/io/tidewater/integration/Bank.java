@@ -87,7 +87,7 @@ final class Bank implements AutoCloseable {
     // Snapshots share most of their files, and opening one is what costs.
     private static Totals of(Table table, Snapshot snapshot, Map<String, Totals> known) {
       return IcebergRows.files(table, snapshot).stream()
-          .map(file -> known.computeIfAbsent(Observed.state(file), unused -> of(table, file)))
+          .map(file -> known.computeIfAbsent(Observed.state(file), _ -> of(table, file)))
           .reduce(new Totals(0, 0), (a, b) -> new Totals(a.rows + b.rows, a.balance + b.balance));
     }
 

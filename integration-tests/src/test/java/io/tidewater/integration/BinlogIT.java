@@ -26,11 +26,15 @@ class BinlogIT {
 
   @Test
   void aPurgedBinlogIsNoticedWithoutGtids(@SharedSandbox.WithoutGtids Sandbox sandbox) {
-    aPurgedBinlogStopsOnRequestAndOtherwiseCopiesAgain(sandbox);
+    purge(sandbox);
   }
 
   @Test
   void aPurgedBinlogStopsOnRequestAndOtherwiseCopiesAgain(Sandbox sandbox) {
+    purge(sandbox);
+  }
+
+  private void purge(Sandbox sandbox) {
     try (Pipeline pipeline =
         running(
             Pipeline.fresh(sandbox, "purged").source("binlog.purged.action", "stop"),

@@ -103,7 +103,7 @@ final class Credential {
 
   /** Registers another key in place of the one that the sink has. */
   void replacePublicKey() {
-    var unused = newKey(null);
+    var _ = newKey(null);
   }
 
   void useExternalOAuth() {

@@ -114,10 +114,14 @@ abstract class OtherEngines {
       drill.bank().awaitCommits(2);
       String name = pipeline.database() + "." + Bank.TABLE;
 
-      String compact =
-          "CALL system.rewrite_data_files(table => '%s', options => map('min-input-files', '2',"
-              + " 'min-file-size-bytes', '8000'))";
-      assertThat(interfere(sandbox, drill, compact.formatted(name))).isPositive();
+      assertThat(
+              interfere(
+                  sandbox,
+                  drill,
+                  ("CALL system.rewrite_data_files(table => '%s', options => map('min-input-files',"
+                          + " '2', 'min-file-size-bytes', '8000'))")
+                      .formatted(name)))
+          .isPositive();
 
       List<String> modes = List.of("merge-on-read", "copy-on-write");
       for (String mode : modes) {
@@ -131,8 +135,12 @@ abstract class OtherEngines {
       drill.bank().assertWholeSnapshots(10);
 
       Snapshot last = drill.table().currentSnapshot();
-      String expire = "CALL system.expire_snapshots('%s', TIMESTAMP '2999-01-01', 1)";
-      assertThat(interfere(sandbox, drill, expire.formatted(name))).isZero();
+      assertThat(
+              interfere(
+                  sandbox,
+                  drill,
+                  "CALL system.expire_snapshots('%s', TIMESTAMP '2999-01-01', 1)".formatted(name)))
+          .isZero();
       assertThat(drill.table().snapshot(last.parentId())).isNull();
 
       drill.endEqualWithoutNewCopy();

@@ -19,40 +19,39 @@ class SettingsReferenceTest {
   private static final String COMMAND =
       "mvn test -Dquick -Drenew -pl integration-tests -am -Dtest=SettingsReferenceTest"
           + " -Dsurefire.failIfNoSpecifiedTests=false";
-  private static final String PAGE =
-      """
-      # Settings
-
-      [Configuration](configuration.md) has the settings of Connect that both sides need, and those that are passed
-      on by their prefix. A secret is hidden in logs, and can come from a [config provider](snowflake.md#logins).
-
-      ## Source
-
-      `io.tidewater.source.MySqlSourceConnector`. A list of tables or columns is regular expressions with commas
-      between, matched against whole names in any case. See also [TLS and SSH](connecting.md),
-      [type options](types.md#options) and [copying a table again](operations.md#copy-a-table-again). Each `sync.<setting>` can be given for one
-      table as `sync.table.<database>.<table>.<setting>`, and so can a [`query`](polling.md#queries).
-
-      %s
-      ## Sink
-
-      `io.tidewater.sink.IcebergHorizonSinkConnector`. See also [Snowflake's logins](snowflake.md#logins),
-      [retries](guarantees.md#retries) and [sizing](performance.md#sizing). Each `iceberg.tables.<setting>` can be
-      [given for one table](tables.md) as `iceberg.table.<database>.<table>.<setting>`.
-
-      %s
-      This page is printed from the connectors' `ConfigDef`s. After a change to one, renew it:
-
-      ```sh
-      %s
-      ```
-      """;
 
   @Test
   void theReferenceIsCurrent() throws IOException {
     Path file = Checkout.find().root().resolve("docs/settings.md");
     String page =
-        PAGE.formatted(table(SourceConfig.DEFINITION), table(SinkConfig.DEFINITION), COMMAND);
+        """
+        # Settings
+
+        [Configuration](configuration.md) has the settings of Connect that both sides need, and those that are passed
+        on by their prefix. A secret is hidden in logs, and can come from a [config provider](snowflake.md#logins).
+
+        ## Source
+
+        `io.tidewater.source.MySqlSourceConnector`. A list of tables or columns is regular expressions with commas
+        between, matched against whole names in any case. See also [TLS and SSH](connecting.md),
+        [type options](types.md#options) and [copying a table again](operations.md#copy-a-table-again). Each `sync.<setting>` can be given for one
+        table as `sync.table.<database>.<table>.<setting>`, and so can a [`query`](polling.md#queries).
+
+        %s
+        ## Sink
+
+        `io.tidewater.sink.IcebergHorizonSinkConnector`. See also [Snowflake's logins](snowflake.md#logins),
+        [retries](guarantees.md#retries) and [sizing](performance.md#sizing). Each `iceberg.tables.<setting>` can be
+        [given for one table](tables.md) as `iceberg.table.<database>.<table>.<setting>`.
+
+        %s
+        This page is printed from the connectors' `ConfigDef`s. After a change to one, renew it:
+
+        ```sh
+        %s
+        ```
+        """
+            .formatted(table(SourceConfig.DEFINITION), table(SinkConfig.DEFINITION), COMMAND);
     if (Boolean.getBoolean("renew")) {
       Files.writeString(file, page);
     }

@@ -68,7 +68,7 @@ final class SharedSandbox implements ParameterResolver {
     // JUnit closes what a test has stored when the test ends.
     context
         .getStore(ExtensionContext.Namespace.create(SharedSandbox.class))
-        .computeIfAbsent(options, unused -> shared.enter(alone));
+        .computeIfAbsent(options, _ -> shared.enter(alone));
     return shared.sandbox;
   }
 

@@ -67,12 +67,15 @@ class TwoWorkersIT extends HorizonDrill {
   }
 
   private void awaitSharing(List<Worker> workers) {
-    String tasks = "kafka.connect:type=connector-task-metrics,connector=%s,task=*";
     pipeline.await(
         "each worker to run one of the sink's tasks",
         () ->
             workers.stream()
-                .map(worker -> worker.attribute(tasks.formatted(pipeline.sinkName()), "status"))
+                .map(worker ->
+                    worker.attribute(
+                        "kafka.connect:type=connector-task-metrics,connector=%s,task=*"
+                            .formatted(pipeline.sinkName()),
+                        "status"))
                 .allMatch(states -> states.contains("running")));
   }
 }

@@ -223,7 +223,7 @@ final class MapTable {
       int times) {
     List<Object> row = Arrays.asList(cells);
     if (!shape.keyed()) {
-      table.computeIfAbsent(row, unused -> new HashMap<>()).merge(row, times, Integer::sum);
+      table.computeIfAbsent(row, _ -> new HashMap<>()).merge(row, times, Integer::sum);
     } else if (times > 0) {
       table.put(row.subList(0, 1), new HashMap<>(Map.of(row, 1)));
     } else {

@@ -220,7 +220,7 @@ final class Schedule {
     private SimulatedSink sink(Supplier<TableStore> stores, InstantSource clock) {
       TableWriter.Context context =
           new TableWriter.Context(
-              unused -> stores.get(),
+              _ -> stores.get(),
               Duration.ofMillis(400),
               Path.of("target"),
               new Patience(clock, pause -> {}, Duration.ofDays(1)));

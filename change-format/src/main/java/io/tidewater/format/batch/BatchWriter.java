@@ -54,7 +54,7 @@ public final class BatchWriter {
       piece.writeBytes(whole, start, length);
       pieces.add(Container.write(PIECE, false, metadata, piece));
     }
-    return pieces;
+    return List.copyOf(pieces);
   }
 
   private static Map<String, String> metadata(Envelope envelope) {

@@ -106,7 +106,7 @@ public final class Cluster {
           .forEach(error ->
               findings.add(Finding.error(setting.at("/value/name").asText(), error.asText())));
     }
-    return findings;
+    return List.copyOf(findings);
   }
 
   /** Changes one setting, and leaves the others as they are. */

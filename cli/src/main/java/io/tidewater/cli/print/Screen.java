@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import io.tidewater.format.Json;
-import java.io.Console;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Supplier;
@@ -86,8 +85,8 @@ public final class Screen {
     return requireNonNull(spec).commandLine();
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Java 25 has no console without a terminal.
   private static boolean isTerminal() {
-    Console console = System.console();
-    return console != null && console.isTerminal();
+    return System.console() != null;
   }
 }

@@ -40,7 +40,7 @@ final class Balance implements AutoCloseable {
     Pile pile =
         piles.computeIfAbsent(
             Thread.currentThread(),
-            unused -> new Pile(new RowHashes(shape), new Sorter(TemporaryFiles.directory(""))));
+            _ -> new Pile(new RowHashes(shape), new Sorter(TemporaryFiles.directory(""))));
     LongAdder count = counts[(int) side];
     return row -> {
       pile.sorter.add(pile.hashes.key(row), pile.hashes.row(row), side);

@@ -126,7 +126,7 @@ final class Touched implements AutoCloseable {
     } else if (change instanceof Change.Cascade cascade && ++cascadeCount <= MAX_CASCADES) {
       List<Integer> places = cascade.places();
       cascades
-          .computeIfAbsent(places, unused -> new HashSet<>())
+          .computeIfAbsent(places, _ -> new HashSet<>())
           .add(Change.cellsAt(cascade.match(), places));
     } else {
       moved = true;

@@ -69,7 +69,7 @@ public final class BinlogStream {
       Engine engine;
       try (MySqlConnection connection =
           new MySqlConnection(settings.connection(), MySqlFieldReaderResolver.resolve(config)) {
-            /** With no version, Debezium leaves the client's TLS as it is. */
+            // With no version, Debezium leaves the client's TLS as it is.
             @Override
             public String getSessionVariableForSslVersion() {
               return "";

@@ -250,7 +250,7 @@ final class Dictionary {
             Comparator.comparing((Key key) -> !key.index().equals(Key.PRIMARY))
                 .thenComparing(key -> !key.index().equals(preferred))
                 .thenComparing(Key::prefixed)
-                .thenComparing(key -> key.columns().size())
+                .thenComparingInt(key -> key.columns().size())
                 .thenComparing(Key::index))
         .orElse(Key.NONE);
   }

@@ -105,7 +105,7 @@ public final class Dispatch {
       history.flush(stream, covered);
     }
     delivered = confirmed;
-    return taken;
+    return List.copyOf(taken);
   }
 
   /** As of the last {@link #take}, the newest report whose records Kafka has. */

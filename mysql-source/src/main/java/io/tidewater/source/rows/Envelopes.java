@@ -85,7 +85,7 @@ public final class Envelopes {
       messages.get(i).headers.put(RowPlace.HEADER, new RowPlace(last.mark(), i).toText());
     }
     messages.get(messages.size() - 1).headers.put(Skeleton.HEADER, skeleton);
-    return messages;
+    return List.copyOf(messages);
   }
 
   /** Returns the bytes in the change's rows. */

@@ -32,7 +32,7 @@ final class ChannelSocket extends SocketImpl {
 
   static Socket through(Tunnel tunnel) throws SocketException {
     return new Socket(new ChannelSocket(tunnel)) {
-      /** MySQL's name need not be known on this side. */
+      // MySQL's name need not be known on this side.
       @Override
       public void connect(SocketAddress ignored, int timeout) throws IOException {
         super.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), timeout);

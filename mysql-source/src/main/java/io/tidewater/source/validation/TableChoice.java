@@ -78,6 +78,7 @@ final class TableChoice {
   }
 
   /** Whether it is for a database that is there, and either that is empty or the entry is open. */
+  @SuppressWarnings("JdkObsolete") // Only hitEnd tells whether a longer name could match.
   private boolean waits(Pattern entry) {
     boolean open = OPEN_ENDED.matcher(entry.pattern()).find();
     return databases.stream()

@@ -44,15 +44,14 @@ public final class SqlRunner {
 
   /** Single values become text, so that JSON's numbers round nothing. */
   private static @Nullable Object plain(@Nullable Object value) {
-    if (value instanceof Row row) {
-      return plain(row.toSeq());
-    } else if (value instanceof scala.collection.Seq<?> items) {
-      return CollectionConverters.asJava(items).stream().map(SqlRunner::plain).toList();
-    } else if (value instanceof scala.collection.Map<?, ?> map) {
-      return CollectionConverters.asJava(map);
-    } else if (value instanceof byte[] bytes) {
-      return HexFormat.of().formatHex(bytes);
-    }
-    return value == null ? null : value.toString();
+    return switch (value) {
+      case null -> null;
+      case Row row -> plain(row.toSeq());
+      case scala.collection.Seq<?> items ->
+          CollectionConverters.asJava(items).stream().map(SqlRunner::plain).toList();
+      case scala.collection.Map<?, ?> map -> CollectionConverters.asJava(map);
+      case byte[] bytes -> HexFormat.of().formatHex(bytes);
+      default -> value.toString();
+    };
   }
 }

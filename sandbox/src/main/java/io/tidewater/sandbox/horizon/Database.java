@@ -41,7 +41,7 @@ final class Database {
   }
 
   SchemaSettings schema(String name) {
-    return schemas.computeIfAbsent(name, unused -> new SchemaSettings());
+    return schemas.computeIfAbsent(name, _ -> new SchemaSettings());
   }
 
   Reply answer(User user, Call call, CatalogRequest request) {

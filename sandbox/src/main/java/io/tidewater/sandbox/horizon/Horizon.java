@@ -56,7 +56,7 @@ public final class Horizon implements AutoCloseable {
         .web()
         .filter(
             IDENTITY_PATH,
-            (request, response, unused) -> {
+            (request, response, _) -> {
               String form = new String(request.getInputStream().readAllBytes(), UTF_8);
               UnaryOperator<String> header = name -> Strings.nullToEmpty(request.getHeader(name));
               Refusal.or(() -> account.issueExternal(TokenRequest.parse(form, header)))

@@ -58,7 +58,7 @@ public final class ChildProcess implements AutoCloseable {
       Process watchdog =
           new ProcessBuilder("/bin/sh", "-c", WATCHDOG, Long.toString(process.pid())).start();
       // A watchdog left waiting would later kill whichever process is given the same id.
-      var unused = process.onExit().thenRun(watchdog::destroyForcibly);
+      var _ = process.onExit().thenRun(watchdog::destroyForcibly);
     } catch (IOException e) {
       process.destroyForcibly();
       throw e;

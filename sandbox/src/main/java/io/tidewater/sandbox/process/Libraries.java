@@ -15,18 +15,6 @@ import java.util.List;
  * chose, which a module of this build would replace with its own.
  */
 public final class Libraries {
-  private static final String POM =
-      """
-      <project>
-        <modelVersion>4.0.0</modelVersion>
-        <groupId>io.tidewater</groupId><artifactId>libraries</artifactId><version>0</version>
-        <dependencies>%s</dependencies>
-      </project>
-      """;
-  private static final String DEPENDENCY =
-      "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>%s</dependency>";
-  private static final String ARCHIVE =
-      "<type>%s</type><classifier>%s</classifier><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>";
 
   private Libraries() {}
 
@@ -40,7 +28,15 @@ public final class Libraries {
     Path folder = Files.createDirectories(Programs.cache().resolve(name));
     Path pom = folder.resolve("pom.xml");
     Path classpath = folder.resolve("classpath.txt");
-    String wanted = POM.formatted(artifacts.stream().map(Libraries::dependency).collect(joining()));
+    String wanted =
+        """
+        <project>
+          <modelVersion>4.0.0</modelVersion>
+          <groupId>io.tidewater</groupId><artifactId>libraries</artifactId><version>0</version>
+          <dependencies>%s</dependencies>
+        </project>
+        """
+            .formatted(artifacts.stream().map(Libraries::dependency).collect(joining()));
     boolean current =
         Files.exists(classpath)
             && Files.readString(pom).equals(wanted)
@@ -83,11 +79,15 @@ public final class Libraries {
 
   private static String dependency(String artifact) {
     List<String> parts = Splitter.on(':').splitToList(artifact);
-    return DEPENDENCY.formatted(
-        parts.get(0),
-        parts.get(1),
-        parts.get(2),
-        parts.size() == 3 ? "" : ARCHIVE.formatted(parts.get(3), parts.get(4)));
+    return "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>%s</dependency>"
+        .formatted(
+            parts.get(0),
+            parts.get(1),
+            parts.get(2),
+            parts.size() == 3
+                ? ""
+                : "<type>%s</type><classifier>%s</classifier><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
+                    .formatted(parts.get(3), parts.get(4)));
   }
 
   private static List<Path> read(Path classpath) throws IOException {

@@ -90,7 +90,7 @@ final class CatalogMishaps {
 
   private void evictDuringCommit(Random random) {
     Fault fault = random.nextBoolean() ? Fault.holdRequest() : Fault.holdReply();
-    try (Injection unused = hold(book(random), fault)) {
+    try (var _ = hold(book(random), fault)) {
       pipeline.evictSink();
       watch.awaitProgress();
     }

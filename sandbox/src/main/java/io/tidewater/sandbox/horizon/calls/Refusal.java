@@ -1,6 +1,6 @@
 package io.tidewater.sandbox.horizon.calls;
 
-import com.google.common.base.Strings;
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -23,9 +23,10 @@ public final class Refusal extends RuntimeException {
   }
 
   /** Refuses with 400. Each {@code %s} in the message stands for an argument. */
+  @FormatMethod
   public static void unless(boolean allowed, String message, Object... arguments) {
     if (!allowed) {
-      throw badRequest(Strings.lenientFormat(message, arguments));
+      throw badRequest(message.formatted(arguments));
     }
   }
 

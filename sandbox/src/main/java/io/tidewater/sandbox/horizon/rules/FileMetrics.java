@@ -87,7 +87,9 @@ final class FileMetrics {
       // Parquet gives a zero bound the wider sign, which a comparator would tell apart.
       return side * ((Number) bound).doubleValue() <= side * ((Number) extreme).doubleValue();
     }
-    return side * Comparators.forType(type.asPrimitiveType()).compare(bound, extreme) <= 0;
+    return side
+            * Integer.signum(Comparators.forType(type.asPrimitiveType()).compare(bound, extreme))
+        <= 0;
   }
 
   private static boolean isWellFormed(Type type, ByteBuffer bound) {

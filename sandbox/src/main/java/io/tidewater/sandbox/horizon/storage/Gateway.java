@@ -53,7 +53,7 @@ public final class Gateway implements AutoCloseable {
     LifeCycle.start(client);
     client.getContentDecoderFactories().clear();
     client.getProtocolHandlers().clear();
-    server.filter("/*", (request, response, unused) -> handle(request, response));
+    server.filter("/*", (request, response, _) -> handle(request, response));
     server.start(new ServletHolder(new ServletHandler.Default404Servlet()));
   }
 

@@ -109,7 +109,14 @@
       <version>12.30.2</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- Without these native libraries, Netty uses the JDK's TLS and sockets. -->
+    <!-- The HTTP client needs a newer one than the storage client asks for. -->
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-core</artifactId>
+      <version>1.62.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Without these native libraries, Netty uses the JDK's TLS and sockets. Azure does not use QUIC. -->
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-core-http-netty</artifactId>
@@ -127,6 +134,10 @@
         <exclusion>
           <groupId>io.netty</groupId>
           <artifactId>netty-resolver-dns-native-macos</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-native-quic</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

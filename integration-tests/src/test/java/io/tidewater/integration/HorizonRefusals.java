@@ -207,21 +207,34 @@ abstract class HorizonRefusals extends HorizonDrill {
   /** A config provider can change a setting of a stored config, with no validation. */
   private String failureAfterChanging(String setting, String right, String wrong) {
     pipeline.sink(setting, credential.inFile(setting, right));
-    return failureAtLogin(setting, () -> credential.inFile(setting, wrong));
+    String message = failureAtResuming(() -> credential.inFile(setting, wrong));
+    // The worker withholds what validation says of a provider's value.
+    assertRefused("'" + setting + "': the value resolved from the config provider");
+    pipeline.sink(setting, wrong);
+    assertRefused(setting + ": Cannot replicate");
+    return message;
   }
 
   /** Stores a config that works. After the mishap, both its task and validation must refuse it. */
   private String failureAtLogin(String setting, Runnable mishap) {
+    String message = failureAtResuming(mishap);
+    assertRefused(setting + ": Cannot replicate");
+    return message;
+  }
+
+  private String failureAtResuming(Runnable mishap) {
     pipeline.deploySink();
     drill.stopSink();
     mishap.run();
     int before = horizon.calls().count(billed());
     drill.resumeSink();
-    String message = promptFailure(before);
+    return promptFailure(before);
+  }
+
+  private void assertRefused(String words) {
     assertThatThrownBy(pipeline::deploySink)
-        .hasMessageContaining(setting + ": Cannot replicate")
+        .hasMessageContaining(words)
         .satisfies(refusal -> credential.assertNoSecretIn(refusal.getMessage()));
-    return message;
   }
 
   private String failureAtTable() {

@@ -48,6 +48,8 @@ final class Spark implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    // Netty does without Unsafe unless it is allowed, and Iceberg's Arrow reader needs it.
+    command.add("--sun-misc-unsafe-memory-access=allow");
     OPENED.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
     settings(sandbox).forEach((key, value) -> command.add("-Dspark." + key + "=" + value));
     command.add("-Djava.io.tmpdir=" + folder);
